@@ -1,0 +1,117 @@
+package github
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"stillopen/schema"
+)
+
+// A 502 or 504 that takes this long is GitHub giving up on the query, and not
+// a passing fault in front of it.
+const slowGateway = 5 * time.Second
+
+// failure is the table in docs/errors.md, for an exchange that holds no whole
+// list: the first case that fits decides.
+func (x *Exchange) failure(repo schema.Repo, r reply) *schema.Error {
+	switch {
+	case x.Status == http.StatusUnauthorized:
+		return &schema.Error{Code: schema.Unauthorized,
+			Message: "GitHub refused the token. It may be mistyped, expired, revoked or for another host: replace it, or run `gh auth login`."}
+	case x.rateLimited(r):
+		return limitedByGitHub(x.retryIn())
+	case slices.ContainsFunc(r.errors, typedError.missesRepository):
+		return &schema.Error{Code: schema.RepositoryNotFound,
+			Message: repo.String() + " is missing, or invisible to this token. Check its spelling, and that the token may read it."}
+	case r.has("FORBIDDEN", "INSUFFICIENT_SCOPES"), x.Status == http.StatusForbidden:
+		return forbidden(repo, r)
+	case r.has("RESOURCE_LIMITS_EXCEEDED"), x.badGateway() && x.Took >= slowGateway:
+		return &schema.Error{Code: schema.TooHeavy,
+			Message: "GitHub gave up on the query. Try again with a lower limit; limit 1 is enough to check believedOpen."}
+	case x.Status == http.StatusOK:
+		return unavailable("GitHub's answer was incomplete, too large or not the expected JSON", tryAgain, nil)
+	case x.Status < http.StatusInternalServerError: // a redirect, or not a GraphQL endpoint
+		return unavailable(fmt.Sprintf("the endpoint answered HTTP %d", x.Status), "Check --host and --graphql-url.", nil)
+	default:
+		return unavailable(fmt.Sprintf("GitHub answered HTTP %d", x.Status), tryAgain, nil)
+	}
+}
+
+func (r reply) has(kinds ...string) bool {
+	return slices.ContainsFunc(r.errors, func(e typedError) bool { return slices.Contains(kinds, e.kind) })
+}
+
+func (e typedError) missesRepository() bool {
+	return e.kind == "NOT_FOUND" && slices.Equal(e.path, []string{"repository"})
+}
+
+func (x *Exchange) badGateway() bool {
+	return x.Status == http.StatusBadGateway || x.Status == http.StatusGatewayTimeout
+}
+
+func (x *Exchange) rateLimited(r reply) bool {
+	if x.Status == http.StatusTooManyRequests || r.has("RATE_LIMIT", "RATE_LIMITED") {
+		return true
+	}
+	return x.Status == http.StatusForbidden &&
+		(x.Header.Get("Retry-After") != "" || x.pointsSpent() ||
+			strings.Contains(r.documentationURL, "rate-limit") || strings.Contains(r.documentationURL, "rate_limit"))
+}
+
+// pointsSpent proves nothing alone: the request that spends the last point succeeds.
+func (x *Exchange) pointsSpent() bool { return x.Header.Get("X-Ratelimit-Remaining") == "0" }
+
+// retryIn returns how long after x's arrival GitHub may be asked again.
+func (x *Exchange) retryIn() time.Duration {
+	wait := time.Minute
+	after := x.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(after, 10, 31); err == nil {
+		wait = time.Duration(seconds) * time.Second
+	} else if date, err := http.ParseTime(after); err == nil {
+		wait = date.Sub(x.Arrived)
+	} else if reset, err := strconv.ParseInt(x.Header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && x.pointsSpent() {
+		wait = time.Unix(reset, 0).Sub(x.Arrived)
+	}
+	// Neither a skewed clock nor a garbled header may cancel the wait or make it endless.
+	return min(max(wait, time.Second), 24*time.Hour)
+}
+
+func limitedByGitHub(wait time.Duration) *schema.Error {
+	return &schema.Error{Code: schema.RateLimited, Message: "GitHub is limiting this credential's requests.", RetryIn: wait}
+}
+
+func forbidden(repo schema.Repo, r reply) *schema.Error {
+	remedy := `Give it the repo scope or "Pull requests: read", and check the organization's token policy and IP allow list.`
+	if slices.ContainsFunc(r.errors, func(e typedError) bool { return e.saml }) {
+		remedy = "The organization requires SAML SSO: authorize the token for it in GitHub's token settings."
+	}
+	return &schema.Error{Code: schema.Forbidden, Message: "the token may not read the pull requests of " + repo.String() + ". " + remedy}
+}
+
+const tryAgain = "Try again shortly."
+
+func unavailable(what, remedy string, cause error) *schema.Error {
+	return &schema.Error{Code: schema.GitHubUnavailable, Message: what + ", so nothing was checked. " + remedy, Cause: cause}
+}
+
+// unanswered describes a call that ended with no HTTP answer.
+func unanswered(ctx context.Context, cause error) *schema.Error {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](cause)
+	switch {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return unavailable("the call ran out of time", "Try again, with a lower limit or a longer --timeout.", cause)
+	case ctx.Err() != nil:
+		return unavailable("the call was cancelled", "Call again if you still need the answer.", cause)
+	case untrusted:
+		return unavailable("GitHub's certificate is not trusted", "Set SSL_CERT_FILE to your company's CA bundle.", cause)
+	default:
+		return unavailable("GitHub could not be reached", "Try again; if it lasts, check the network, HTTPS_PROXY and --host.", cause)
+	}
+}

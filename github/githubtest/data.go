@@ -1,0 +1,165 @@
+package githubtest
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A PullRequest is what the fake knows of one. The other fields that a query
+// can select are made up from its number and state.
+type PullRequest struct {
+	Number    int
+	State     string // OPEN, CLOSED or MERGED
+	Title     string
+	Author    string   // "" for a deleted account
+	Reviewers []string // logins, and ORG/SLUG for teams
+}
+
+type repository struct {
+	name  string
+	pulls []PullRequest // newest first
+}
+
+// Put creates the repository OWNER/NAME if need be, and adds or replaces
+// pull requests in it.
+func (g *GitHub) Put(name string, pulls ...PullRequest) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	repo := g.repos[strings.ToLower(name)]
+	if repo == nil {
+		repo = &repository{name: name}
+		g.repos[strings.ToLower(name)] = repo
+	}
+	for _, p := range pulls {
+		if i, found := repo.find(p.Number); found {
+			repo.pulls[i] = p
+		} else {
+			repo.pulls = slices.Insert(repo.pulls, i, p)
+		}
+	}
+}
+
+func (r *repository) find(number int) (int, bool) {
+	return slices.BinarySearchFunc(r.pulls, number, func(p PullRequest, n int) int { return cmp.Compare(n, p.Number) })
+}
+
+func board() []PullRequest {
+	return []PullRequest{
+		{16129, "MERGED", "Keep the card order after a reload", "builder-agent", nil},
+		{16130, "CLOSED", "Try a virtual list for long columns", "builder-agent", nil},
+		{16133, "OPEN", "Add keyboard shortcuts for moving cards", "builder-agent", []string{"review-agent"}},
+		{16134, "MERGED", "Fix the drag handle on touch screens", "builder-agent", nil},
+		{16135, "MERGED", "Document the export format", "docs-agent", nil},
+		{16140, "OPEN", "Show List<T> & 日本語 in card titles", "", nil},
+		{16141, "OPEN", "Bump zerolog", "update-agent", []string{"review-agent", "acme/core"}},
+	}
+}
+
+// fields returns p as a GraphQL object.
+func (r *repository) fields(p PullRequest, token string) value {
+	created := time.Date(2026, time.July, 18, 0, 0, 0, 0, time.UTC).Add(time.Duration(p.Number) * time.Minute)
+	commit := sha256.Sum256(fmt.Append(nil, r.name, p.Number))
+	v := value{
+		"number":           p.Number,
+		"title":            p.Title,
+		"url":              fmt.Sprintf("https://github.com/%s/pull/%d", r.name, p.Number),
+		"createdAt":        created.Format(time.RFC3339),
+		"state":            p.State,
+		"isDraft":          false,
+		"baseRefName":      "main",
+		"headRefName":      fmt.Sprint("topic-", p.Number),
+		"headRefOid":       fmt.Sprintf("%x", commit[:20]),
+		"mergeStateStatus": "UNKNOWN",
+		"reviewRequests": resolver(func(args value) any {
+			return connection(p.Reviewers, args, func(login string) value {
+				return value{"requestedReviewer": reviewer(login, token)}
+			})
+		}),
+	}
+	if p.Author != "" {
+		v["author"] = value{"__typename": "User", "login": p.Author}
+	}
+	switch {
+	case p.State == "MERGED":
+		v["mergedAt"] = created.Add(24 * time.Hour).Format(time.RFC3339)
+	case p.State == "OPEN" && len(p.Reviewers) > 0:
+		v["reviewDecision"], v["mergeStateStatus"] = "REVIEW_REQUIRED", "BLOCKED"
+	case p.State == "OPEN":
+		v["mergeStateStatus"] = "CLEAN"
+	}
+	return v
+}
+
+func reviewer(login, token string) any {
+	switch {
+	case !strings.Contains(login, "/"):
+		return value{"__typename": "User", "login": login}
+	case strings.Contains(token, NoMembers):
+		return queryError{Type: "FORBIDDEN", Message: "Resource not accessible by integration"}
+	default:
+		return value{"__typename": "Team", "combinedSlug": login}
+	}
+}
+
+// root returns the Query object, as the given token sees it.
+func (g *GitHub) root(token string) value {
+	return value{"repository": resolver(func(args value) any {
+		name := fmt.Sprint(args["owner"], "/", args["name"])
+		repo := g.repos[strings.ToLower(name)]
+		if repo == nil {
+			return notFound("Could not resolve to a Repository with the name '%s'.", name)
+		}
+		return value{
+			"pullRequest": resolver(func(args value) any {
+				i, found := repo.find(integer(args["number"]))
+				if !found {
+					return notFound("Could not resolve to a PullRequest with the number of %v.", args["number"])
+				}
+				return repo.fields(repo.pulls[i], token)
+			}),
+			"pullRequests": resolver(func(args value) any {
+				return connection(repo.list(args), args, func(p PullRequest) value { return repo.fields(p, token) })
+			}),
+		}
+	})}
+}
+
+func (r *repository) list(args value) []PullRequest {
+	pulls := slices.Clone(r.pulls)
+	if states, ok := args["states"].([]any); ok {
+		pulls = slices.DeleteFunc(pulls, func(p PullRequest) bool { return !slices.Contains(states, any(p.State)) })
+	}
+	if order, _ := args["orderBy"].(map[string]any); order["direction"] != "DESC" {
+		slices.Reverse(pulls)
+	}
+	return pulls
+}
+
+func connection[T any](items []T, args value, fields func(T) value) any {
+	first := integer(args["first"])
+	if first < 1 || first > 100 {
+		return queryError{Type: "EXCESSIVE_PAGINATION", Message: "The `first` limit is 100 records."}
+	}
+	nodes := make([]value, min(first, len(items)))
+	for i := range nodes {
+		nodes[i] = fields(items[i])
+	}
+	return value{"nodes": nodes, "pageInfo": value{"hasNextPage": len(items) > first}}
+}
+
+// integer reads an Int that came as a literal or as a JSON variable.
+func integer(v any) int {
+	if f, ok := v.(float64); ok {
+		return int(f)
+	}
+	n, _ := v.(int64)
+	return int(n)
+}
+
+func notFound(format string, args ...any) queryError {
+	return queryError{Type: "NOT_FOUND", Message: fmt.Sprintf(format, args...)}
+}
