@@ -1,0 +1,163 @@
+package cassettes
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+	"gopkg.in/dnaeon/go-vcr.v4/pkg/cassette"
+
+	"stillopen/github"
+	"stillopen/schema"
+)
+
+const (
+	// formatVersion changes only with a migration from every released version,
+	// and a frozen cassette in testdata for each.
+	formatVersion = 1
+
+	maxSize = 32 << 20
+)
+
+var errTooLarge = errors.New("a cassette holds at most 32 MiB; record into several files")
+
+// A header is what precedes a cassette's interactions.
+type header struct {
+	Version int    `yaml:"version"`   // go-vcr's
+	Format  int    `yaml:"stillopen"` // ours
+	Origin  string `yaml:"origin"`
+}
+
+// An entry is one call and its last exchange.
+type entry struct {
+	Call       call      `yaml:"call"`
+	RecordedAt time.Time `yaml:"recorded_at"`
+
+	cassette.Interaction `yaml:",inline"`
+}
+
+type call struct {
+	Repo         string       `yaml:"repo"`
+	State        schema.State `yaml:"state"`
+	Limit        int          `yaml:"limit"`
+	BelievedOpen []int        `yaml:"believedOpen,flow,omitempty"`
+}
+
+func callOf(req schema.Request) call {
+	return call{req.Repo.String(), req.State, req.Limit, req.BelievedOpen}
+}
+
+func newEntry(req schema.Request, x *github.Exchange) entry {
+	e := entry{Call: callOf(req), RecordedAt: x.Arrived.UTC()}
+	e.Request = cassette.Request{
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Method:        http.MethodPost,
+		URL:           x.URL,
+		Headers:       http.Header{"Content-Type": {"application/json"}},
+		Body:          string(x.RequestBody),
+		ContentLength: int64(len(x.RequestBody)),
+	}
+	e.Response = cassette.Response{
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Code:          x.Status,
+		Status:        strings.TrimSpace(fmt.Sprint(x.Status, " ", http.StatusText(x.Status))),
+		Headers:       http.Header{},
+		Body:          string(x.Body),
+		ContentLength: int64(len(x.Body)),
+		Duration:      x.Took,
+	}
+	for name, values := range x.Header {
+		if kept(name) {
+			e.Response.Headers[name] = values
+		}
+	}
+	return e
+}
+
+// kept is an allow list: a header that nobody thought of may hold a secret.
+func kept(header string) bool {
+	switch header {
+	case "Content-Type", "Date", "Retry-After", "X-Github-Request-Id":
+		return true
+	}
+	return strings.HasPrefix(header, "X-Ratelimit-")
+}
+
+func (e *entry) exchange() *github.Exchange {
+	return &github.Exchange{
+		Status:  e.Response.Code,
+		Header:  e.Response.Headers,
+		Body:    []byte(e.Response.Body),
+		Arrived: e.RecordedAt,
+		Took:    e.Response.Duration,
+	}
+}
+
+// read returns a file's content. It refuses a large file without reading it.
+func read(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() > maxSize {
+		return nil, errTooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(f, maxSize+1)) // a pipe has no size
+	if len(data) > maxSize {
+		return nil, errTooLarge
+	}
+	return data, err
+}
+
+// parse checks that data is a cassette, and returns its entries and the YAML
+// document that holds them.
+func parse(data []byte) ([]entry, *yaml.Node, error) {
+	const notOne = "not a stillopen cassette"
+
+	var doc yaml.Node
+	var head header
+	if err := yaml.Load(data, &doc, yaml.WithV3Defaults()); err != nil {
+		return nil, nil, fmt.Errorf(notOne+", or a damaged one: %w", err)
+	}
+	err := doc.Decode(&head)
+	switch {
+	case err == nil && head.Format > formatVersion:
+		return nil, nil, fmt.Errorf("its format is version %d, and this stillopen reads up to %d; upgrade stillopen", head.Format, formatVersion)
+	case err != nil || head.Format != formatVersion || head.Version != cassette.CassetteFormatVersion:
+		return nil, nil, errors.New(notOne + "; name a file that --record made")
+	}
+
+	var body struct {
+		Interactions []entry `yaml:"interactions"`
+	}
+	if err := doc.Decode(&body); err != nil {
+		return nil, nil, fmt.Errorf("it is damaged; restore it or record it again: %w", err)
+	}
+	for i, e := range body.Interactions {
+		if e.Call.Repo == "" || e.Call.State == "" || e.Call.Limit < 1 || e.RecordedAt.IsZero() || e.Response.Code == 0 {
+			return nil, nil, fmt.Errorf("interaction %d is incomplete; restore the file or record it again", i)
+		}
+	}
+	return body.Interactions, &doc, nil
+}
+
+// dump writes lists at the indentation of their key, so that one more
+// interaction is a list of one, appended to the text.
+func dump(v any) ([]byte, error) {
+	return yaml.Dump(v, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithCompactSeqIndent(), yaml.WithLineWidth(-1))
+}
+
+// about names the file in err, once.
+func about(path string, err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == path {
+		err = failed.Err
+	}
+	return fmt.Errorf("cassette %s: %w", path, err)
+}

@@ -1,0 +1,86 @@
+package cassettes
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"stillopen/github"
+	"stillopen/schema"
+)
+
+// A Recorder is the [github.Source] that asks another, and adds each call's
+// last exchange to a cassette before the call returns. It is safe for
+// concurrent use, and beside other recorders of the same file.
+type Recorder struct {
+	live github.Source
+
+	queueMu sync.Mutex
+	queue   []*pending
+
+	fileMu sync.Mutex
+	file   *file
+}
+
+type pending struct {
+	entry entry
+	err   error // set under fileMu
+}
+
+// Record returns a Recorder that adds to the cassette at path. If there is
+// none, the first exchange creates it, with origin saying where its answers
+// came from. A file that is not a cassette is refused and left alone.
+func Record(path, origin string, live github.Source) (*Recorder, error) {
+	f, err := openFile(path, origin)
+	if err != nil {
+		return nil, about(path, err)
+	}
+	return &Recorder{live: live, file: f}, nil
+}
+
+// Ask implements [github.Source]. A call that cannot be recorded fails with
+// [schema.Internal]: a cassette with a silent gap would mislead later.
+func (r *Recorder) Ask(ctx context.Context, req schema.Request, callerToken string) (github.Answer, error) {
+	answer, failure := r.live.Ask(ctx, req, callerToken)
+	if answer.Exchange == nil {
+		return answer, failure
+	}
+	err := r.save(newEntry(req, answer.Exchange))
+	if err == nil {
+		return answer, failure
+	}
+	remedy := "The log says why; check the disk and the file that --record names."
+	if errors.Is(err, errTooLarge) {
+		remedy = "The cassette would pass 32 MiB; give --record a new file."
+	}
+	answer.Result = nil
+	return answer, &schema.Error{Code: schema.Internal, Message: "the call could not be recorded. " + remedy, Cause: about(r.file.path, err)}
+}
+
+// save returns once e is on disk. Each write replaces the whole file, so the
+// calls that arrive during one write share the next.
+func (r *Recorder) save(e entry) error {
+	mine := &pending{entry: e}
+	r.queueMu.Lock()
+	r.queue = append(r.queue, mine)
+	r.queueMu.Unlock()
+
+	r.fileMu.Lock()
+	defer r.fileMu.Unlock()
+	r.queueMu.Lock()
+	batch := r.queue
+	r.queue = nil
+	r.queueMu.Unlock()
+
+	if len(batch) > 0 {
+		entries := make([]entry, len(batch))
+		for i, p := range batch {
+			entries[i] = p.entry
+		}
+		err := r.file.add(entries)
+		for _, p := range batch {
+			p.err = err
+		}
+	}
+	return mine.err
+}
