@@ -1,0 +1,57 @@
+# Every target but interop needs only Go.
+
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+BIN   := .build/stillopen
+STAMP := -ldflags '-X main.stamp=$(VERSION)'
+LINT  := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+.PHONY: help build demo test lint fuzz golden record soak bench interop install dist clean
+
+help: ## list the targets
+	@sed -n 's/^\([a-z]*\):.*## /\1:	/p' Makefile
+
+build: ## build .build/stillopen
+	go build $(STAMP) -o $(BIN) ./cmd/stillopen
+
+demo: build ## make a real MCP call to a server on the demo cassette
+	@go run ./cmd/internal/demo $(BIN)
+
+test: ## run all Go tests; TESTFLAGS=-race adds the race detector
+	go test $(TESTFLAGS) ./...
+
+lint: ## run go vet and golangci-lint
+	go vet ./...
+	go run $(LINT) run ./...
+
+fuzz: ## fuzz each decoder; FUZZTIME=5m for longer
+	go test ./schema -run '^$$' -fuzz FuzzParse -fuzztime $(or $(FUZZTIME),20s)
+	go test ./github -run '^$$' -fuzz FuzzResult -fuzztime $(or $(FUZZTIME),20s)
+	go test ./cassettes -run '^$$' -fuzz FuzzBodySurvives -fuzztime $(or $(FUZZTIME),20s)
+	go test ./mcp -run '^$$' -fuzz FuzzTransports -fuzztime $(or $(FUZZTIME),20s)
+
+golden: ## rewrite the golden files and schema/openapi.json
+	go test ./schema ./github ./mcp -run Golden -update
+
+record: ## record the cassettes again: from the fake, or from GitHub with REPO=OWNER/NAME and GH_TOKEN
+	go run ./cmd/internal/record -repo '$(REPO)'
+
+soak: build ## 200 callers against a GitHub that misbehaves; SOAKFLAGS='-for 10m' for longer
+	@go run ./cmd/internal/soak $(SOAKFLAGS) $(BIN)
+
+bench: build ## measure CPU, memory and start-up beside two baselines, then replay
+	@go run ./cmd/internal/bench $(BENCHFLAGS) $(BIN)
+	@go test ./cassettes -run '^$$' -bench .
+
+interop: build ## check with the MCP conformance suite, the Inspector and GitHub's schema
+	.ci/interop/run $(BIN)
+
+install: ## install stillopen in GOBIN
+	go install $(STAMP) ./cmd/stillopen
+
+dist: ## build release archives in dist/; PLATFORMS=linux/amd64 narrows it
+	go run ./cmd/internal/dist -version '$(VERSION)' $(PLATFORMS)
+
+clean: ## remove what the other targets made
+	rm -rf .build dist .ci/interop/node_modules
