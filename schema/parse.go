@@ -46,11 +46,11 @@ func (p *Parser) Parse(arguments []byte) (Request, error) {
 	if err != nil {
 		return Request{}, refusal([]error{err}, nil)
 	}
-	repo, repoFault := p.repo(args["repo"], args["owner"])
+	repo, repoFault, ownerFault := p.repo(args["repo"], args["owner"])
 	state, stateFault := p.state(args["state"])
 	limit, limitFault := p.limit(args["limit"])
 	numbers, numbersFault := p.believedOpen(args["believedOpen"])
-	if err := refusal([]error{repoFault, stateFault, limitFault, numbersFault}, misleadingKeys(args)); err != nil {
+	if err := refusal([]error{repoFault, ownerFault, stateFault, limitFault, numbersFault}, misleadingKeys(args)); err != nil {
 		return Request{}, err
 	}
 	return Request{Repo: repo, State: state, Limit: limit, BelievedOpen: numbers}, nil
@@ -73,19 +73,20 @@ func split(arguments []byte) (map[string]jsontext.Value, error) {
 	return args, nil
 }
 
-func (p *Parser) repo(repoArg, ownerArg jsontext.Value) (Repo, error) {
+// repo reads the repo argument, and the owner that some clients send beside it.
+func (p *Parser) repo(repoArg, ownerArg jsontext.Value) (_ Repo, repoFault, ownerFault error) {
 	owner, _ := text(ownerArg)
-	repo, err := p.namedRepo(repoArg, owner)
-	switch {
-	case ownerArg != nil && !validOwner(owner):
-		return Repo{}, fault("owner", show(ownerArg)+" is not valid", "in repo, "+repoRule)
-	case err != nil:
-		return Repo{}, err
-	case owner != "" && !strings.EqualFold(owner, repo.Owner):
-		return Repo{}, fault("owner", show(ownerArg)+" is not the owner of "+quote(repo.String()), "give repo alone, as OWNER/NAME")
+	if ownerArg != nil && !validOwner(owner) {
+		owner, ownerFault = "", fault("owner", show(ownerArg)+" is not valid", ownerRemedy)
 	}
-	return repo, nil
+	repo, repoFault := p.namedRepo(repoArg, owner)
+	if repoFault == nil && owner != "" && !strings.EqualFold(owner, repo.Owner) {
+		ownerFault = fault("owner", show(ownerArg)+" is not the owner of "+quote(repo.String()), ownerRemedy)
+	}
+	return repo, repoFault, ownerFault
 }
+
+const ownerRemedy = "give repo alone, as OWNER/NAME"
 
 // namedRepo reads the repo argument. A bare name belongs to owner, or else to
 // the owner of the default repository.

@@ -1,0 +1,238 @@
+package github
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/go-cmp/cmp"
+	"github.com/rs/zerolog"
+
+	"stillopen/github/githubtest"
+	"stillopen/schema"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func TestGoldenCallWithoutABelief(t *testing.T) {
+	got, err := clientOn(newScript(), nil).Ask(t.Context(), request(), testToken)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, value := range map[string]jsontext.Value{
+		"testdata/no-belief.request.json": got.Exchange.RequestBody,
+		"testdata/no-belief.result.json":  jsontext.Value(marshal(t, got.Result)),
+	} {
+		err := value.Indent()
+		if value = append(value, '\n'); err == nil && *update {
+			err = os.WriteFile(path, value, 0o644)
+		}
+		want, readErr := os.ReadFile(path)
+		if diff := cmp.Diff(string(want), string(value)); diff != "" || errors.Join(err, readErr) != nil {
+			t.Errorf("%s has drifted; run make golden if that is meant (%v)\n%s", path, errors.Join(err, readErr), diff)
+		}
+	}
+}
+
+func TestStateAndLimitShapeTheListAndNeverAVerdict(t *testing.T) {
+	want := map[int]string{16129: "MERGED", 16130: "CLOSED", 16133: "OPEN"}
+	numbers := []int{16129, 16130, 16133}
+	for n := 1; len(numbers) < schema.MaxBelieved; n++ {
+		numbers, want[n] = append(numbers, n), "not-found"
+	}
+	for state, rows := range map[schema.State]int{schema.Open: 3, schema.Closed: 1, schema.Merged: 3, schema.All: 7} {
+		for _, limit := range []int{1, 100} {
+			s, req := newScript(), request(numbers...)
+			req.State, req.Limit = state, limit
+			got, err := clientOn(s, nil).Ask(t.Context(), req, testToken)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(want, verdicts(got.Result.Belief)); diff != "" || got.Result.Count != min(rows, limit) || s.requests() != 1 {
+				t.Errorf("%s, limit %d: %d rows in %d requests\n%s", state, limit, got.Result.Count, s.requests(), diff)
+			}
+		}
+	}
+}
+
+func TestEachCallReadsAfresh(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScript()
+		s.steps = []step{after(1204*time.Millisecond, s.fake.RoundTrip)}
+		c := clientOn(s, Token(testToken, ""))
+		first, err := c.Ask(t.Context(), request(16133), "")
+		if err != nil || first.Result.CheckedAt != "2000-01-01T00:00:01.204Z" || verdicts(first.Result.Belief)[16133] != "OPEN" {
+			t.Fatalf("got %+v, %v", first.Result, err)
+		}
+		s.fake.Put("acme/board", githubtest.PullRequest{Number: 16133, State: "MERGED"})
+		second, err := c.Ask(t.Context(), request(16133), "")
+		if err != nil || verdicts(second.Result.Belief)[16133] != "MERGED" {
+			t.Fatalf("got %+v, %v", second.Result, err)
+		}
+	})
+}
+
+func TestPassingFaultsAreRiddenOutInUnderTwoSeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, began := newScript(answer(503, ``), failWith(io.ErrUnexpectedEOF)), time.Now()
+		err := ask(t.Context(), clientOn(s, nil), testToken)
+		if took := time.Since(began); err != nil || s.requests() != 3 || took == 0 || took >= 2*time.Second {
+			t.Errorf("got %v after %d requests and %v", err, s.requests(), took)
+		}
+	})
+}
+
+func TestABodyThatBreaksOffIsAskedForAgain(t *testing.T) {
+	var requests atomic.Int64
+	fake := githubtest.New()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if requests.Add(1) > 1 {
+			fake.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Length", "1000")
+		_, _ = io.WriteString(w, `{"data":`)
+	}))
+	defer server.Close()
+	err := ask(t.Context(), NewClient(Config{Endpoint: server.URL, Transport: server.Client().Transport}), testToken)
+	if err != nil || requests.Load() != 2 {
+		t.Errorf("got %v after %d requests", err, requests.Load())
+	}
+}
+
+func TestOnlyTheLastRequestLeavesAnExchange(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScript(answer(200, `{"errors":[{"type":"INSUFFICIENT_SCOPES"}]}`), failWith(errors.New("no route")))
+		got, err := clientOn(s, nil).Ask(t.Context(), request(), testToken)
+		if codeOf(err) != schema.GitHubUnavailable || got.Exchange != nil {
+			t.Errorf("got %v with %+v, which would replay as another failure", err, got.Exchange)
+		}
+	})
+}
+
+func TestTeamFieldsAreLeftOutForTenMinutes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScript()
+		c := clientOn(s, nil)
+		for _, call := range []struct {
+			wait        time.Duration
+			token, team string
+			requests    int
+		}{
+			{0, githubtest.NoOrg, `{"kind":"team","login":null}`, 2},
+			{0, testToken, `{"kind":"team","login":"acme/core"}`, 1},
+			{0, githubtest.NoMembers, `{"kind":"unknown","login":null}`, 1},
+			{10*time.Minute - 1, githubtest.NoOrg, `{"kind":"team","login":null}`, 1},
+			{1, githubtest.NoOrg, `{"kind":"team","login":null}`, 2},
+		} {
+			time.Sleep(call.wait)
+			before := s.requests()
+			got, err := c.Ask(t.Context(), request(), call.token)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if team := marshal(t, (*got.Result.PullRequests[0].ReviewRequests)[0]); team != call.team || s.requests()-before != call.requests {
+				t.Errorf("%+v: got %s in %d requests", call, team, s.requests()-before)
+			}
+		}
+	})
+}
+
+func TestALimitedCredentialWaitsAndNoOtherDoes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScript(answer(429, ``, "Retry-After", "30"))
+		c := clientOn(s, nil)
+		_ = ask(t.Context(), c, "limited")
+		time.Sleep(20 * time.Second)
+		if err := ask(t.Context(), c, "limited"); !strings.HasSuffix(fmt.Sprint(err), "Retry in 10 s.") || s.requests() != 1 {
+			t.Errorf("while limited: %v after %d requests", err, s.requests())
+		}
+		if err := ask(t.Context(), c, "another"); err != nil {
+			t.Errorf("another credential: %v", err)
+		}
+		time.Sleep(10 * time.Second)
+		if err := ask(t.Context(), c, "limited"); err != nil {
+			t.Errorf("after the wait: %v", err)
+		}
+	})
+}
+
+func TestFiftyFlyAThousandWaitAndTheRestAreRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var sent, refused atomic.Int64
+		land := make(chan struct{})
+		c := clientOn(step(func(r *http.Request) (*http.Response, error) {
+			sent.Add(1)
+			<-land
+			return answer(429, ``)(r)
+		}), nil)
+		var calls sync.WaitGroup
+		for range 1060 {
+			calls.Go(func() {
+				if codeOf(ask(t.Context(), c, testToken)) == schema.RateLimited {
+					refused.Add(1)
+				}
+			})
+		}
+		synctest.Wait()
+		if sent.Load() != 50 || refused.Load() != 10 {
+			t.Errorf("%d in flight, %d refused", sent.Load(), refused.Load())
+		}
+		close(land)
+		calls.Wait()
+		if sent.Load() != 50 || refused.Load() != 1060 || len(c.budgets.queues) != 0 {
+			t.Errorf("after GitHub's limit: %d sent, %d refused, %d queues left", sent.Load(), refused.Load(), len(c.budgets.queues))
+		}
+	})
+}
+
+func TestAWaitingCallKeepsItsDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := clientOn(after(time.Hour, nil), nil)
+		for range maxInFlight {
+			go func() { _ = ask(t.Context(), c, testToken) }()
+		}
+		synctest.Wait()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		began := time.Now()
+		if err := ask(ctx, c, testToken); codeOf(err) != schema.GitHubUnavailable || time.Since(began) != time.Second {
+			t.Errorf("got %v after %v", err, time.Since(began))
+		}
+	})
+}
+
+func TestRestrictionsAreBounded(t *testing.T) {
+	b := newBudgets()
+	for i := range 2 * maxRemembered {
+		b.pause(budgetOf(fmt.Sprint(i)), time.Hour)
+	}
+	if b.restrictions.Len() != maxRemembered {
+		t.Errorf("%d entries", b.restrictions.Len())
+	}
+}
+
+func TestAnEchoedTokenGoesNoFurther(t *testing.T) {
+	var log bytes.Buffer
+	ctx := zerolog.New(&log).WithContext(t.Context())
+	c := clientOn(newScript(answer(400, `{"message":"no good: `+testToken+`"}`, "X-Github-Request-Id", testToken), failWith(errors.New(testToken))), nil)
+	got, first := c.Ask(ctx, request(), testToken)
+	second := ask(ctx, c, testToken)
+	all := fmt.Sprint(&log, string(got.Exchange.Body), got.Exchange.Header, first, second, errors.Unwrap(second))
+	if strings.Contains(all, testToken) || !strings.Contains(log.String(), "no good") {
+		t.Errorf("want GitHub's words in the log, and the token nowhere: %s", all)
+	}
+}
