@@ -146,10 +146,8 @@ func (b *belief) addItem(item jsontext.Value) error {
 	// The same number in another repository is another pull request, so a URL
 	// beside the number sets the repository, as any URL does.
 	var link string
-	if json.Unmarshal(fields["url"], &link) == nil {
-		if _, linked, ok := pullAt(link, b.host); ok && linked == n {
-			return b.addURL(link)
-		}
+	if json.Unmarshal(fields["url"], &link) == nil && strings.HasSuffix(link, "/pull/"+digits) {
+		return b.addURL(link)
 	}
 	return b.add(n)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"reflect"
@@ -54,7 +53,7 @@ func dispatch(ctx context.Context, args []string, sys system, settings *variable
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(sys),
 	)
-	command, err := parser.Parse(habits(args))
+	command, err := parser.Parse(flagsFirst(habits(args), parser.Model))
 	switch {
 	case helped:
 		return nil
@@ -92,35 +91,29 @@ func habits(args []string) []string {
 	return args
 }
 
-// variables sets the flags that were not given from STILLOPEN_ variables.
-type variables struct {
-	getenv func(string) string
-	used   []string // flag names
-}
-
-func variableFor(flag string) string {
-	return "STILLOPEN_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
-}
-
-func (v *variables) resolve(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
-	value := strings.TrimSpace(v.getenv(variableFor(flag.Name)))
-	if value == "" || flag.Name == "help" { // CI systems set a variable to "" to mean unset
-		return nil, nil
+// flagsFirst moves a command's flags ahead of its arguments. kong takes a list
+// of arguments only in one run, and would refuse "check 1 --json 2".
+func flagsFirst(args []string, app *kong.Application) []string {
+	i := slices.IndexFunc(app.Children, func(command *kong.Node) bool { return len(args) > 0 && command.Name == args[0] })
+	if i < 0 || slices.Contains(args, "--") {
+		return args
 	}
-	v.used = append(v.used, flag.Name)
-	return value, nil
-}
-
-// blame names the variables behind the flags that a message complains of.
-func (v *variables) blame(message string) string {
-	words := strings.FieldsFunc(message, func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') })
-	var note string
-	for _, flag := range v.used {
-		if slices.Contains(words, "--"+flag) {
-			note += fmt.Sprintf(" (--%s comes from %s)", flag, variableFor(flag))
+	takesValue := map[string]bool{}
+	for _, flag := range app.Children[i].Flags {
+		takesValue["--"+flag.Name] = !flag.IsBool()
+	}
+	if takesValue[args[len(args)-1]] {
+		return args // its value is missing, and an argument must not stand in for it
+	}
+	var flags, rest []string
+	for i, arg := range args {
+		if i == 0 || takesValue[args[i-1]] || strings.HasPrefix(arg, "-") && arg != "-" {
+			flags = append(flags, arg)
+		} else {
+			rest = append(rest, arg)
 		}
 	}
-	return note
+	return append(flags, rest...)
 }
 
 // untilSignal returns a context that ends on SIGTERM or SIGINT. A second

@@ -63,9 +63,9 @@ func (c *serveCmd) Run(ctx context.Context, sys system) error {
 		defer stopMetrics()
 		return server.Serve(ctx, listener, server.Handler(access))
 	})
-	err = group.Wait()
-	s.log.Info().Msg("stopped")
-	return err
+	<-ctx.Done()
+	s.log.Info().Msg("draining; a second signal ends the calls in flight")
+	return group.Wait()
 }
 
 // build returns the tool, and who may reach it.

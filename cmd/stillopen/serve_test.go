@@ -1,0 +1,151 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"stillopen/cassettes"
+	"stillopen/cmd/internal/launch"
+	"stillopen/github/githubtest"
+	"stillopen/schema"
+)
+
+// A process is the real command, serving.
+type process struct {
+	*exec.Cmd
+	log *bufio.Scanner
+	URL string
+}
+
+func startServe(t *testing.T, github http.Handler, args ...string) *process {
+	t.Helper()
+	upstream := httptest.NewServer(github)
+	t.Cleanup(upstream.Close)
+	args = append([]string{"serve", "--listen", "127.0.0.1:0", "--repo", "acme/board", "--graphql-url", upstream.URL}, args...)
+	p := &process{Cmd: exec.CommandContext(t.Context(), "stillopen", args...)}
+	p.Env = []string{"GH_TOKEN=ghp_serverSecret", "GORACE=atexit_sleep_ms=0"}
+	stderr, err := p.StderrPipe()
+	check(t, err)
+	check(t, p.Start())
+	t.Cleanup(func() { _ = p.Wait() }) // the test's context has ended it
+	p.log = bufio.NewScanner(stderr)
+	check(t, json.Unmarshal(p.await(t, `"serving"`), p))
+	return p
+}
+
+// await returns the next log line that has text in it.
+func (p *process) await(t *testing.T, text string) []byte {
+	t.Helper()
+	for p.log.Scan() {
+		if strings.Contains(p.log.Text(), text) {
+			return p.log.Bytes()
+		}
+	}
+	t.Fatalf("the log ended without %s", text)
+	return nil
+}
+
+// call returns the reply, or why there was none.
+func (p *process) call(t *testing.T, key string, req schema.Request) string {
+	t.Helper()
+	var reply bytes.Buffer
+	c, err := launch.NewCall(req, "2026-07-28")
+	if err == nil {
+		c.Header.Set("Authorization", "Bearer "+key)
+		err = c.Send(t.Context(), http.DefaultClient, p.URL, &reply)
+	}
+	if err != nil {
+		return err.Error()
+	}
+	return reply.String()
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+const answered = `"structuredContent"`
+
+func TestSIGHUPRotatesKeys(t *testing.T) {
+	keys := filepath.Join(t.TempDir(), "keys")
+	check(t, os.WriteFile(keys, []byte("alpha old\n"), 0o600))
+	p := startServe(t, githubtest.New(), "--auth", "key", "--key-file", keys)
+	for _, step := range [][2]string{{"alpha new\n", "keys reloaded"}, {"broken\n", "the old keys stay"}} {
+		check(t, os.WriteFile(keys, []byte(step[0]), 0o600))
+		check(t, p.Process.Signal(syscall.SIGHUP))
+		p.await(t, step[1])
+		if old, fresh := p.call(t, "old", schema.Request{}), p.call(t, "new", schema.Request{}); !strings.HasPrefix(old, "HTTP 401") || !strings.Contains(fresh, answered) {
+			t.Errorf("after %q: %s and %s", step[0], old, fresh)
+		}
+	}
+	if got := p.call(t, "new", schema.Request{Repo: schema.Repo{Owner: "acme", Name: "empty"}}); !strings.Contains(got, "repository-not-allowed") {
+		t.Errorf("a repository that is not listed: %s", got)
+	}
+}
+
+func TestSIGTERMLetsACallFinish(t *testing.T) {
+	fake, arrived, release := githubtest.New(), make(chan struct{}), make(chan struct{})
+	p := startServe(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		close(arrived)
+		<-release
+		fake.ServeHTTP(w, r)
+	}))
+	reply := make(chan string)
+	go func() { reply <- p.call(t, "", schema.Request{}) }()
+	<-arrived
+	check(t, p.Process.Signal(syscall.SIGTERM))
+	p.await(t, "draining")
+	close(release)
+	if got := <-reply; !strings.Contains(got, answered) {
+		t.Error(got)
+	}
+	check(t, p.Wait())
+}
+
+func TestSIGKILLLosesNoAnsweredCall(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "calls.yaml")
+	p := startServe(t, githubtest.New(), "--record", path)
+	request := func(n int) schema.Request {
+		return schema.Request{Repo: schema.Repo{Owner: "acme", Name: "board"}, State: schema.Open, Limit: 1, BelievedOpen: []int{n}}
+	}
+	done := make(chan int, 80)
+	var callers sync.WaitGroup
+	for caller := range 8 {
+		callers.Go(func() {
+			for n := 10*caller + 1; n <= 10*caller+10 && strings.Contains(p.call(t, "", request(n)), answered); n++ {
+				done <- n
+			}
+		})
+	}
+	go func() { callers.Wait(); close(done) }()
+	var numbers []int
+	for n := range done {
+		if numbers = append(numbers, n); len(numbers) == 20 {
+			check(t, p.Process.Kill())
+		}
+	}
+	player, err := cassettes.Replay(path)
+	check(t, err)
+	for _, n := range numbers {
+		_, err := player.Ask(t.Context(), request(n), "")
+		check(t, err)
+	}
+	if len(numbers) < 20 {
+		t.Errorf("%d calls were answered", len(numbers))
+	}
+}

@@ -1,0 +1,68 @@
+package mcp
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"stillopen/github/githubtest"
+)
+
+func keysIn(t *testing.T, text string) (auth *Auth, rewrite func(string) error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "keys")
+	write := func(text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(text)
+	auth, reload, err := KeyAuth(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return auth, func(text string) error { write(text); return reload() }
+}
+
+func TestKeysAndTheirRotation(t *testing.T) {
+	cfg, up := testConfig()
+	auth, rewrite := keysIn(t, "\uFEFF# callers\r\nalpha key-a # the first\r\n\r\n\tbeta  key#b\r\n")
+	h := New(cfg).Handler(HTTPConfig{Auth: auth})
+	for _, header := range []string{"X: none", bearer(""), bearer("alpha"), bearer("key"), bearer("KEY-A"), "Authorization: Basic key-a"} {
+		if w := send(t.Context(), h, "POST /mcp", listTools, header); w.Code != 401 || !strings.HasPrefix(w.Header().Get("WWW-Authenticate"), "Bearer") {
+			t.Errorf("%s: %d %v", header, w.Code, w.Header())
+		}
+	}
+	expect(t, h, "ok", `{}`, bearer("key-a"))
+	expect(t, h, "ok", `{}`, "Authorization: bearer key#b")
+	if !slices.Equal(up.tokens, []string{serverToken, serverToken}) {
+		t.Errorf("GitHub was sent %q", up.tokens)
+	}
+
+	if err := rewrite("alpha key-new\nalpha key-newer\n"); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, h, "401", `{}`, bearer("key-a"))
+	for _, bad := range []string{"", "SECRET\n", "a SECRET b\n", "a SECRET\nb SECRET\n"} {
+		if err := rewrite(bad); err == nil || strings.Contains(err.Error(), "SECRET") {
+			t.Errorf("%q: %v", bad, err)
+		}
+		expect(t, h, "ok", `{}`, bearer("key-new"))
+	}
+}
+
+func TestCallersOwnTokens(t *testing.T) {
+	cfg, up := testConfig()
+	cfg.Source = up.client(nil)
+	h := New(cfg).Handler(HTTPConfig{Auth: GitHubAuth()})
+	expect(t, h, "401", `{}`)
+	expect(t, h, "no-credential", `{}`, bearer("${GITHUB_TOKEN}"))
+	expect(t, h, "ok", `{}`, bearer("ghp_caller"))
+	expect(t, h, "unauthorized", `{}`, bearer(githubtest.Revoked))
+	if got := fmt.Sprint(up.tokens); got != "[ghp_caller revoked]" {
+		t.Errorf("GitHub was sent %s", got)
+	}
+}

@@ -1,0 +1,133 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"stillopen/github"
+	"stillopen/schema"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+const listTools = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
+
+// modern returns a request of revision 2026-07-28, and its headers.
+func modern(method, params string) (string, []string) {
+	const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":{%s%s}}`, method, params, meta),
+		[]string{"Mcp-Protocol-Version: 2026-07-28", "Mcp-Method: " + method, "Mcp-Name: " + schema.ToolName}
+}
+
+func TestGoldenTranscripts(t *testing.T) {
+	cfg, _ := testConfig()
+	h := New(cfg).Handler(HTTPConfig{})
+	modernCall, modernHeaders := modern("tools/call", `"name":"list_pull_requests","arguments":{"state":"closed"},`)
+	modernFailure, _ := modern("tools/call", `"name":"list_pull_requests","arguments":{"limit":101},`)
+	for name, w := range map[string]*httptest.ResponseRecorder{
+		"initialize":         send(t.Context(), h, "POST /mcp", initialize),
+		"tools-list":         send(t.Context(), h, "POST /mcp", listTools),
+		"call":               send(t.Context(), h, "POST /mcp", toolCall(1, `{"state":"closed"}`)),
+		"call-2026-07-28":    send(t.Context(), h, "POST /mcp", modernCall, modernHeaders...),
+		"failure-2026-07-28": send(t.Context(), h, "POST /mcp", modernFailure, modernHeaders...),
+	} {
+		var got bytes.Buffer
+		path := "testdata/" + name + ".json"
+		err := json.Indent(&got, append(w.Body.Bytes(), '\n'), "", "  ")
+		if err == nil && *update {
+			err = os.WriteFile(path, got.Bytes(), 0o644)
+		}
+		if diff := cmp.Diff(string(must(os.ReadFile(path))), got.String()); diff != "" || err != nil {
+			t.Errorf("%s has drifted; run make golden if that is meant (%v)\n%s", path, err, diff)
+		}
+	}
+}
+
+func TestToolsListFitsWithTheLongestDefault(t *testing.T) {
+	cfg, _ := testConfig()
+	cfg.DefaultRepo = schema.Repo{Owner: strings.Repeat("o", 39), Name: strings.Repeat("n", 100)}
+	body, headers := modern("tools/list", "")
+	w := send(t.Context(), New(cfg).Handler(HTTPConfig{}), "POST /mcp", body, headers...)
+	if w.Body.Len() > 5000 || !strings.Contains(w.Body.String(), cfg.DefaultRepo.String()) {
+		t.Errorf("%d bytes: %s", w.Body.Len(), w.Body)
+	}
+}
+
+func TestTheSDKClientOnEveryRevision(t *testing.T) {
+	cfg, _ := testConfig()
+	server := httptest.NewServer(New(cfg).Handler(HTTPConfig{}))
+	defer server.Close()
+	output := must(schema.Output().Resolve(nil))
+	for _, revision := range []string{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"} {
+		t.Run(revision, func(t *testing.T) {
+			client := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil)
+			session := must(client.Connect(t.Context(), &sdk.StreamableClientTransport{Endpoint: server.URL + "/mcp"}, &sdk.ClientSessionOptions{ProtocolVersion: revision}))
+			defer session.Close()
+			if got := session.InitializeResult().ProtocolVersion; got != revision {
+				t.Errorf("negotiated %s", got)
+			}
+			result := must(session.CallTool(t.Context(), &sdk.CallToolParams{
+				Name: schema.ToolName, Arguments: json.RawMessage(`{"state":"all","believedOpen":[16135,16133,5,16130]}`),
+			}))
+			if err := output.Validate(result.StructuredContent); err != nil {
+				t.Error(err)
+			}
+			const verdict = `Z","belief":{"stillOpen":[16133],"falsified":[{"number":16135,"state":"MERGED","mergedAt":"2026-07-30T04:55:00Z"},` +
+				`{"number":16130,"state":"CLOSED","mergedAt":null}],"unverifiable":[{"number":5,"reason":"not-found"}]},"count":7,`
+			if text := result.Content[0].(*sdk.TextContent).Text; !strings.Contains(text, verdict) || !strings.Contains(text, "List<T> & 日本語") {
+				t.Errorf("got %s", text)
+			}
+		})
+	}
+}
+
+func TestThePortableSchemaKeepsTheRules(t *testing.T) {
+	for path, portable := range map[string]bool{"/mcp?schema=portable": false, "/mcp": true} {
+		cfg, up := testConfig()
+		cfg.Portable = portable
+		h := New(cfg).Handler(HTTPConfig{})
+		if list := send(t.Context(), h, "POST "+path, listTools).Body.String(); !strings.Contains(list, "inputSchema") || strings.Contains(list, "uniqueItems") {
+			t.Errorf("%s: %s", path, list)
+		}
+		got := send(t.Context(), h, "POST "+path, toolCall(1, `{"believedOpen":[1,1]}`)).Body.String()
+		if !strings.Contains(got, "invalid-input: believedOpen") || len(up.tokens) > 0 {
+			t.Errorf("%s: %s after %d requests", path, got, len(up.tokens))
+		}
+	}
+}
+
+func TestABugIsAnInternalFailure(t *testing.T) {
+	fifthReason := &schema.Result{Belief: &schema.Belief{Unverifiable: []schema.Unverifiable{{Number: 1, Reason: "SECRET"}}}}
+	for name, source := range map[string]sourceFunc{
+		"a panic": func(context.Context) (github.Answer, error) { panic("SECRET") },
+		"an untyped error": func(context.Context) (github.Answer, error) {
+			return github.Answer{}, fmt.Errorf("SECRET: %w", os.ErrClosed)
+		},
+		"a fifth reason": func(context.Context) (github.Answer, error) { return github.Answer{Result: fifthReason}, nil },
+	} {
+		cfg, _ := testConfig()
+		cfg.Source = source
+		w := send(t.Context(), New(cfg).Handler(HTTPConfig{}), "POST /mcp", toolCall(1, `{}`))
+		if text := decode[reply](t, w.Body.Bytes()).text(t); !strings.HasPrefix(text, "internal: ") || strings.Contains(text, "SECRET") {
+			t.Errorf("%s: %s", name, text)
+		}
+	}
+}
+
+func TestAPanicInAnyMethodIsAnError(t *testing.T) {
+	cfg, _ := testConfig()
+	handler := New(cfg).recoverPanics(func(context.Context, string, sdk.Request) (sdk.Result, error) { panic("bug") })
+	if result, err := handler(t.Context(), "ping", nil); result != nil || err == nil {
+		t.Errorf("got %v, %v", result, err)
+	}
+}
