@@ -19,7 +19,7 @@ demo: build ## make a real MCP call to a server on the demo cassette
 	@go run ./cmd/internal/demo $(BIN)
 
 test: ## run all Go tests; TESTFLAGS=-race adds the race detector
-	go test $(TESTFLAGS) ./...
+	go test -count=1 $(TESTFLAGS) ./...
 
 lint: ## run go vet and golangci-lint
 	go vet ./...
@@ -40,7 +40,7 @@ record: ## record the cassettes again: from the fake, or from GitHub with REPO=O
 soak: build ## 200 callers against a GitHub that misbehaves; SOAKFLAGS='-for 10m' for longer
 	@go run ./cmd/internal/soak $(SOAKFLAGS) $(BIN)
 
-bench: build ## measure CPU, memory and start-up beside two baselines, then replay
+bench: build ## measure CPU, memory and start-up beside three baselines, then replay
 	@go run ./cmd/internal/bench $(BENCHFLAGS) $(BIN)
 	@go test ./cassettes -run '^$$' -bench .
 

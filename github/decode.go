@@ -1,10 +1,6 @@
 package github
 
 import (
-	"bytes"
-	"errors"
-	"io"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -56,38 +52,41 @@ type object map[string]jsontext.Value
 // members splits v, and returns nil if v is not one valid JSON object. A name
 // that occurs twice gets a value that is not JSON, so neither is believed.
 func members(v jsontext.Value) object {
-	if v.Kind() != '{' {
+	s := splitter{source: v}
+	if v.Kind() != '{' || json.Unmarshal(v, &s, lenient()) != nil {
 		return nil
 	}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(v), lenient())
+	return s.members
+}
+
+// A splitter decodes an object into slices of its source, and copies nothing.
+type splitter struct {
+	source  jsontext.Value
+	members object
+}
+
+func (s *splitter) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	s.members = object{}
 	if _, err := dec.ReadToken(); err != nil {
-		return nil
+		return err
 	}
-	o := object{}
 	for {
 		token, err := dec.ReadToken()
-		if err != nil {
-			return nil
-		}
-		if token.Kind() == '}' {
-			break
+		if err != nil || token.Kind() == '}' {
+			return err
 		}
 		name := token.String()
 		value, err := dec.ReadValue()
 		if err != nil {
-			return nil
+			return err
 		}
-		if _, twice := o[name]; twice {
-			o[name] = jsontext.Value("?")
+		end := int(dec.InputOffset())
+		if _, twice := s.members[name]; twice {
+			s.members[name] = jsontext.Value("?")
 		} else {
-			end := int(dec.InputOffset())
-			o[name] = v[end-len(value) : end]
+			s.members[name] = s.source[end-len(value) : end]
 		}
 	}
-	if _, err := dec.ReadToken(); !errors.Is(err, io.EOF) {
-		return nil
-	}
-	return o
 }
 
 // str returns the string that v holds, or "" if v is not a string.

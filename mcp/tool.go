@@ -33,6 +33,12 @@ func (s *Server) sdkServer(portable bool) *sdk.Server {
 	}
 	server := sdk.NewServer(&sdk.Implementation{Name: "stillopen", Version: s.cfg.Version}, options)
 
+	// On 2026-07-28 the SDK encodes the input schema for every call, to look
+	// for header annotations. That is cheap if it is encoded already.
+	input, err := json.Marshal(schema.Input(s.cfg.DefaultRepo, portable))
+	if err != nil {
+		panic(err) // the schema is our own
+	}
 	// This is the untyped AddTool. The typed one would validate before we can
 	// tidy, and would attach an empty list to a failure.
 	server.AddTool(&sdk.Tool{
@@ -40,10 +46,10 @@ func (s *Server) sdkServer(portable bool) *sdk.Server {
 		Description:  schema.ToolDescription,
 		Meta:         sdk.Meta{"x-neo-tool-summary": schema.ToolSummary},
 		Annotations:  &sdk.ToolAnnotations{Title: "List and check pull requests", ReadOnlyHint: true, IdempotentHint: true},
-		InputSchema:  schema.Input(s.cfg.DefaultRepo, portable),
+		InputSchema:  json.RawMessage(input),
 		OutputSchema: schema.Output(),
 	}, s.handle)
-	server.AddReceivingMiddleware(s.recoverPanics)
+	server.AddReceivingMiddleware(s.recoverPanics, plainResults)
 	return server
 }
 

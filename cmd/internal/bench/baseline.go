@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"time"
 
@@ -33,17 +34,21 @@ func serveBaseline(name, url string) error {
 	b := baseline{url, os.Getenv(queryVariable), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}}
 	mux := http.NewServeMux()
 	mux.Handle("/metrics", promhttp.Handler())
+	tools := sdk.NewServer(&sdk.Implementation{Name: name, Version: "1"}, nil)
+	var handler http.Handler = sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return tools },
+		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
 	switch name {
 	case "relay":
-		mux.HandleFunc("/mcp", b.relay)
+		handler = http.HandlerFunc(b.relay)
 	case "stock":
-		server := sdk.NewServer(&sdk.Implementation{Name: "stock", Version: "1"}, nil)
-		sdk.AddTool(server, &sdk.Tool{Name: schema.ToolName}, b.stock)
-		mux.Handle("/mcp", sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server },
-			&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true}))
+		sdk.AddTool(tools, &sdk.Tool{Name: schema.ToolName}, b.stock)
+	case "empty":
+		defer runtime.KeepAlive(make([]byte, 20<<20)) // the same floor under the heap as stillopen has
+		tools.AddTool(&sdk.Tool{Name: schema.ToolName, InputSchema: json.RawMessage(`{"type":"object"}`)}, b.empty)
 	default:
 		return fmt.Errorf("no baseline is named %q", name)
 	}
+	mux.Handle("/mcp", handler)
 	server := httptest.NewServer(mux)
 	defer server.Close()
 	fmt.Fprintf(os.Stderr, `{"url":"%s/mcp","metrics_url":"%[1]s/metrics"}`+"\n", server.URL)
@@ -77,6 +82,16 @@ func (b baseline) relay(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(body)
+}
+
+// empty is the least that any tool on the SDK costs: it posts the query, and
+// reads neither its arguments nor the answer. Its reply is the one word that
+// the load looks for.
+func (b baseline) empty(ctx context.Context, _ *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	if _, err := b.post(ctx); err != nil {
+		return nil, err
+	}
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: "headRefOid"}}}, nil
 }
 
 type stockInput struct {

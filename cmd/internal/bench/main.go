@@ -1,4 +1,4 @@
-// Bench measures a stillopen binary beside two baselines on the same upstream
+// Bench measures a stillopen binary beside three baselines on the same upstream
 // bytes, and prints Markdown tables. Each server is a process of its own, and
 // everything stays on loopback.
 //
@@ -31,7 +31,7 @@ func main() {
 	flag.DurationVar(&o.duration, "for", 2*time.Second, "the length of one round")
 	flag.IntVar(&o.rounds, "rounds", 3, "rounds; each figure is their median")
 	flag.StringVar(&o.revision, "revision", "2025-11-25", "the MCP revision that clients speak")
-	baseline := flag.String("baseline", "", "be this baseline, relay or stock, for the upstream URL that follows")
+	baseline := flag.String("baseline", "", "be this baseline, relay, empty or stock, for the upstream URL that follows")
 	flag.Parse()
 	if o.binary = flag.Arg(0); flag.NArg() != 1 || o.rounds < 1 {
 		log.Fatal("usage: bench [flags] BINARY")
@@ -81,6 +81,7 @@ func compare(ctx context.Context, o options, self string, rows, numbers int) err
 		command []string
 	}{
 		{name: "relay", command: []string{self, "-baseline", "relay", up.URL}},
+		{name: "empty", command: []string{self, "-baseline", "empty", up.URL}},
 		{name: "stock", command: []string{self, "-baseline", "stock", up.URL}},
 		{name: "stillopen", command: []string{
 			o.binary, "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0", "--graphql-url", up.URL, "--rate", "0",
