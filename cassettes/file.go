@@ -104,8 +104,8 @@ func (f *file) refresh() error {
 }
 
 func (f *file) begin() error {
-	text, err := dump(header{Version: cassette.CassetteFormatVersion, Format: formatVersion, Origin: f.origin})
-	f.text, f.entries, f.seen = append(text, "interactions:\n"...), 0, nil
+	head, err := dump(header{Version: cassette.CassetteFormatVersion, Format: formatVersion, Origin: f.origin})
+	f.text, f.entries, f.seen = slices.Concat(head, []byte("interactions:\n")), 0, nil
 	return err
 }
 

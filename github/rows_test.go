@@ -79,7 +79,7 @@ func TestRowsSurviveWhatIsHiddenDeletedOrNew(t *testing.T) {
 }
 
 func TestARowIsNeverMadeUp(t *testing.T) {
-	for _, field := range strings.Fields("number title url createdAt state isDraft baseRefName headRefName headRefOid") {
+	for field := range strings.FieldsSeq("number title url createdAt state isDraft baseRefName headRefName headRefOid") {
 		for _, value := range []string{``, `null`, `[]`} {
 			if _, err := readRow(t, field, value); codeOf(err) != schema.GitHubUnavailable {
 				t.Errorf("%s %q: got %v", field, value, err)

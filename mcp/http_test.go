@@ -108,7 +108,7 @@ func FuzzTransports(f *testing.F) {
 	listen, _ := modern("subscriptions/listen", `"notifications":{"toolsListChanged":true},`)
 	f.Add(listen)
 	f.Add(toolCall(1, `{"believedOpen":[1]}`))
-	for _, method := range strings.Fields(`initialize ping tools/list tools/call resources/read prompts/get completion/complete
+	for method := range strings.FieldsSeq(`initialize ping tools/list tools/call resources/read prompts/get completion/complete
 		logging/setLevel server/discover subscriptions/listen notifications/cancelled notifications/progress notifications/initialized`) {
 		for _, rest := range []string{`,"id":1`, `,"id":1,"params":null`, `,"id":"a","params":{}`, `,"id":1,"params":[]`, `,"params":null`} {
 			f.Add(`{"jsonrpc":"2.0","method":"` + method + `"` + rest + `}`)

@@ -37,9 +37,10 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, handler http.Handler
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(s.warnings(), slog.LevelError),
 		ConnState: func(_ net.Conn, state http.ConnState) {
-			if state == http.StateNew {
+			switch state {
+			case http.StateNew:
 				open.Add(1)
-			} else if state == http.StateClosed {
+			case http.StateClosed:
 				open.Add(-1)
 			}
 		},

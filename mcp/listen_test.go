@@ -66,7 +66,9 @@ func TestSlowAndIdleConnectionsTimeOut(t *testing.T) {
 				t.Errorf("%q: closed after %v, want %v", sent, took, want)
 			}
 			stop()
-			<-done
+			if err := <-done; err != nil {
+				t.Error(err)
+			}
 		})
 	}
 }
@@ -86,7 +88,10 @@ func TestADrainLosesNoCall(t *testing.T) {
 		time.Sleep(drainGrace / 2)
 		must(io.WriteString(late, rawCall()))
 		for _, conn := range []net.Conn{inFlight, late} {
-			resp := must(http.ReadResponse(bufio.NewReader(conn), nil))
+			resp, err := http.ReadResponse(bufio.NewReader(conn), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
 			if body := string(must(io.ReadAll(resp.Body))); !strings.Contains(body, `"count":3`) || !resp.Close {
 				t.Errorf("close %v, body %s", resp.Close, body)
 			}

@@ -2,9 +2,22 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
+
+// result has an answer twice, since some clients pass on only the text and
+// some only the structure. A failure has no structure that could pass for one.
+func (o outcome) result() *sdk.CallToolResult {
+	if o.failure != nil {
+		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: o.failure.Error()}}}
+	}
+	return &sdk.CallToolResult{
+		Content:           []sdk.Content{&sdk.TextContent{Text: string(o.json)}},
+		StructuredContent: json.RawMessage(o.json),
+	}
+}
 
 // A plainResult is a successful [sdk.CallToolResult] with no MarshalJSON
 // method. encoding/json scans again whatever such a method returns, and the
@@ -25,17 +38,16 @@ type textBlock struct {
 func plainResults(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		result, err := next(ctx, method, req)
-		call, isCall := req.(*sdk.CallToolRequest)
 		full, _ := result.(*sdk.CallToolResult)
-		if !isCall || full == nil || full.IsError {
+		if full == nil || full.IsError {
 			return result, err
 		}
-		// Server.handle made full, so its shape is known.
+		// outcome.result made full, so its shape is known.
 		plain := &plainResult{
 			Content:           [1]textBlock{{"text", full.Content[0].(*sdk.TextContent).Text}},
 			StructuredContent: full.StructuredContent,
 		}
-		if call.ProtocolVersion() >= "2026-07-28" {
+		if isModern(req) {
 			plain.ResultType = "complete"
 		}
 		return plain, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -49,7 +50,7 @@ func (s *Server) sdkServer(portable bool) *sdk.Server {
 		InputSchema:  json.RawMessage(input),
 		OutputSchema: schema.Output(),
 	}, s.handle)
-	server.AddReceivingMiddleware(s.recoverPanics, plainResults)
+	server.AddReceivingMiddleware(s.recoverPanics, onlyTools, plainResults)
 	return server
 }
 
@@ -60,14 +61,25 @@ func (s *Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.Cal
 	} else {
 		who = localCaller()
 	}
-	o := s.call(ctx, who, req.Params.Arguments)
-	if o.failure != nil {
-		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: o.failure.Error()}}}, nil
+	return s.call(ctx, who, req.Params.Arguments).result(), nil
+}
+
+// onlyTools refuses the methods of capabilities that we do not declare, as
+// revision 2026-07-28 requires. Older clients probe for them regardless, and
+// keep the SDK's empty lists.
+func onlyTools(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		if (strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "resources/")) && isModern(req) {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server has only tools"}
+		}
+		return next(ctx, method, req)
 	}
-	return &sdk.CallToolResult{
-		Content:           []sdk.Content{&sdk.TextContent{Text: string(o.json)}},
-		StructuredContent: json.RawMessage(o.json),
-	}, nil
+}
+
+// isModern reports whether req is of revision 2026-07-28 or later.
+func isModern(req sdk.Request) bool {
+	r, ok := req.(interface{ ProtocolVersion() string })
+	return ok && r.ProtocolVersion() >= "2026-07-28"
 }
 
 // recoverPanics keeps a panic in any method from ending the process: the SDK

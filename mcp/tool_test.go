@@ -106,6 +106,20 @@ func TestThePortableSchemaKeepsTheRules(t *testing.T) {
 	}
 }
 
+func TestUndeclaredCapabilities(t *testing.T) {
+	cfg, _ := testConfig()
+	h := New(cfg).Handler(HTTPConfig{})
+	for _, method := range []string{"prompts/list", "resources/list"} {
+		body, headers := modern(method, "")
+		if w := send(t.Context(), h, "POST /mcp", body, headers...); w.Code != 404 || !strings.Contains(w.Body.String(), "-32601") {
+			t.Errorf("%s on 2026-07-28: %d %s", method, w.Code, w.Body)
+		}
+		if w := send(t.Context(), h, "POST /mcp", strings.Replace(listTools, "tools/list", method, 1)); !strings.Contains(w.Body.String(), "[]") {
+			t.Errorf("%s before it: %d %s", method, w.Code, w.Body)
+		}
+	}
+}
+
 func TestABugIsAnInternalFailure(t *testing.T) {
 	fifthReason := &schema.Result{Belief: &schema.Belief{Unverifiable: []schema.Unverifiable{{Number: 1, Reason: "SECRET"}}}}
 	for name, source := range map[string]sourceFunc{

@@ -90,7 +90,7 @@ func TestMisleadingArgumentsAreRefusedByName(t *testing.T) {
 			}
 		}
 	}
-	for _, key := range strings.Fields(`believed_open believed-open BelievedOpen believeOpen beleivedOpen believedOpenPR Repo repository
+	for key := range strings.FieldsSeq(`believed_open believed-open BelievedOpen believeOpen beleivedOpen believedOpenPR Repo repository
 		repo_name Owner STATE status Limit since unlisted head base author page perPage per_page sort direction`) {
 		if got := refusalOf(t, p, fmt.Sprintf(`{%q:"x"}`, key)); !strings.Contains(got, `"`+key+`"`) {
 			t.Errorf("%q does not name %s", got, key)

@@ -30,11 +30,11 @@ func (v *variables) resolve(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any
 // blame names the variables behind the flags that a message complains of.
 func (v *variables) blame(message string) string {
 	words := strings.FieldsFunc(message, func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') })
-	var note string
+	var note strings.Builder
 	for _, flag := range v.used {
 		if slices.Contains(words, "--"+flag) {
-			note += fmt.Sprintf(" (--%s comes from %s)", flag, variableFor(flag))
+			fmt.Fprintf(&note, " (--%s comes from %s)", flag, variableFor(flag))
 		}
 	}
-	return note
+	return note.String()
 }

@@ -58,7 +58,7 @@ func printVerdict(reply *sdk.CallToolResult) error {
 	var text string
 	for _, block := range reply.Content {
 		if block, ok := block.(*sdk.TextContent); ok {
-			text += block.Text
+			text = block.Text // there is one
 		}
 	}
 	var result schema.Result
