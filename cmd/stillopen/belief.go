@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -65,6 +66,12 @@ func (b *belief) addInput(stdin io.Reader) error {
 	case strings.TrimFunc(text, separator) == "":
 		// This is what a failed command leaves in a pipe, and must not pass as "all open".
 		return errors.New("it is empty; send [] to mean no pull requests")
+	}
+	// A comma separates numbers, so "16,129" is two. But line after line of
+	// those is a spreadsheet's column, and would check the wrong pull requests.
+	grouped := regexp.MustCompile(`(?m)^#?[1-9]\d?[, \x{A0}\x{202F}]\d{3}\r?$`).FindAllString(text, 2)
+	if len(grouped) == 2 {
+		return fmt.Errorf("%s could be one number or two; put one on each line, with no thousands separator", quote(strings.TrimSpace(grouped[0])))
 	}
 	return b.addText(text)
 }
@@ -141,7 +148,7 @@ func (b *belief) addItem(item jsontext.Value) error {
 	digits, fraction, _ := strings.Cut(string(number), ".") // some programs write 7 as 7.0
 	n, ok := schema.ParseNumber(digits)
 	if !ok || strings.Trim(fraction, "0") != "" {
-		return fmt.Errorf(`%s is neither a pull request number nor an object with "number"`, quote(string(item)))
+		return fmt.Errorf(`%s is not a pull request; give an array such as [123] or [{"number": 123}]`, quote(string(item)))
 	}
 	// The same number in another repository is another pull request, so a URL
 	// beside the number sets the repository, as any URL does.

@@ -43,9 +43,10 @@ func TestInputThatCouldMisleadIsRefused(t *testing.T) {
 	for input, says := range map[string]string{
 		"": "empty", "\uFEFF ,\r\n": "empty", many.String(): `more than 100 pull requests, from "101"`,
 		"7 0": `"0"`, "1.5": `"1.5"`, "1-5": `"1-5"`, "-7": `"-7"`, "1,024": `"024"`, "2147483648": `"2147483648"`,
+		"16,129\r\n16,133": `"16,129" could be one number or two`, "1\u202f129\n7\n1\u202f133\n": "thousands",
 		"number\n7": `"number"`, "7\x00\n\x00": `"7\x00"`, "acme/board#7": `"acme/board#7"`, "\x1b[2J": `"\x1b[2J"`,
-		"[7": "not one JSON array", "[7][8]": "not one JSON array", `{"number":7}`: `number`,
-		"[7.5]": `"7.5"`, "[7.0e1]": `"7.0e1"`, "[null]": `"null"`, `[{"Number":7}]`: "Number", `[{"number":7,"number":8}]`: "number",
+		"[7": "not one JSON array", "[7][8]": "not one JSON array", `{"number":7}`: `"{\"number\":7}"`,
+		"[7.5]": `"7.5"`, "[7.0e1]": `"7.0e1"`, "[null]": `"null"`, `[{"Number":7}]`: "Number", `[{"number":7,"number":8}]`: ":8}",
 		"https://git.test/acme/board/pull/7":                        "git.test",
 		"https://github.com/acme/board/issues/7":                    "issues/7",
 		pull + "7x":                                                 "7x",

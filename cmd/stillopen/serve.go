@@ -23,8 +23,7 @@ func (*serveCmd) Help() string {
 
 	stillopen serve --demo
 	GH_TOKEN=... stillopen serve --repo OWNER/NAME
-	stillopen serve --listen :8080 --auth key --key-file keys --allow-repo 'OWNER/*' \
-		--app-id ID --app-key-file app.pem`
+	stillopen serve --listen :8080 --auth key --key-file keys --allow-repo 'OWNER/*'`
 }
 
 func (c *serveCmd) Run(ctx context.Context, sys system) error {
