@@ -10,8 +10,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -24,7 +22,7 @@ const maxInput = 16 << 20
 // A belief is the pull requests that check was given.
 type belief struct {
 	host    string
-	repo    schema.Repo // named by URLs; zero if there were none
+	repo    schema.Repo // zero unless the input names one
 	numbers []int       // distinct, in the order given
 }
 
@@ -33,9 +31,12 @@ func readBelief(args []string, stdin io.Reader, host string) (*belief, error) {
 	piped := false
 	for _, arg := range args {
 		var err error
-		if arg != "-" {
+		switch {
+		case strings.TrimSpace(arg) == "": // as "$(a failed command)" is
+			err = errors.New(`an argument is empty (""); give a pull request, or leave it out`)
+		case arg != "-":
 			err = b.addText(arg)
-		} else if !piped {
+		case !piped:
 			piped = true
 			if err = b.addInput(stdin); err != nil {
 				err = fmt.Errorf("standard input: %w", err)
@@ -103,11 +104,19 @@ func (b *belief) addURL(word string) error {
 	if !ok {
 		return fmt.Errorf("%s is not of the form https://%s/OWNER/NAME/pull/NUMBER (--host sets the host)", quote(word), b.host)
 	}
+	if err := b.locate(repo, word); err != nil {
+		return err
+	}
+	return b.add(n)
+}
+
+// locate sets the repository that word names.
+func (b *belief) locate(repo schema.Repo, word string) error {
 	if !b.repo.IsZero() && b.repo.Key() != repo.Key() {
-		return fmt.Errorf("%s is in %s, and an earlier URL in %s; check one repository at a time", quote(word), repo, b.repo)
+		return fmt.Errorf("%s is in %s, and an earlier one in %s; check one repository at a time", quote(word), repo, b.repo)
 	}
 	b.repo = repo
-	return b.add(n)
+	return nil
 }
 
 // pullAt reads the URL of a pull request on host, or of one of its tabs.
@@ -123,40 +132,6 @@ func pullAt(word, host string) (_ schema.Repo, number int, ok bool) {
 	repo, err := schema.ParseRepo(parts[1]+"/"+parts[2], host)
 	number, ok = schema.ParseNumber(parts[4])
 	return repo, number, ok && err == nil
-}
-
-// addJSON reads an array of numbers, or of objects as gh prints them.
-func (b *belief) addJSON(text string) error {
-	var items []jsontext.Value
-	if err := json.Unmarshal([]byte(text), &items, jsontext.AllowInvalidUTF8(true)); err != nil {
-		return fmt.Errorf("%s is not one JSON array: %w", quote(text), err)
-	}
-	for _, item := range items {
-		if err := b.addItem(item); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (b *belief) addItem(item jsontext.Value) error {
-	number := item
-	var fields map[string]jsontext.Value
-	if json.Unmarshal(item, &fields, jsontext.AllowInvalidUTF8(true)) == nil {
-		number = fields["number"]
-	}
-	digits, fraction, _ := strings.Cut(string(number), ".") // some programs write 7 as 7.0
-	n, ok := schema.ParseNumber(digits)
-	if !ok || strings.Trim(fraction, "0") != "" {
-		return fmt.Errorf(`%s is not a pull request; give an array such as [123] or [{"number": 123}]`, quote(string(item)))
-	}
-	// The same number in another repository is another pull request, so a URL
-	// beside the number sets the repository, as any URL does.
-	var link string
-	if json.Unmarshal(fields["url"], &link) == nil && strings.HasSuffix(link, "/pull/"+digits) {
-		return b.addURL(link)
-	}
-	return b.add(n)
 }
 
 func (b *belief) add(n int) error {

@@ -24,6 +24,8 @@ func TestInputAsPeopleTypeAndSaveIt(t *testing.T) {
 		"acme/board[12 7]": {
 			pull + "12/files " + pull + "7#issuecomment-1", "https://GitHub.com/acme/board/pull/12?w=1\n7", pull + "12/,7",
 			`[{"number":12,"url":"` + pull + `12"},7]`,
+			`[{"number":12,"url":"https://api.github.com/repos/acme/board/pulls/12","html_url":"` + pull + `12"},7]`,
+			`[{"number":12,"repository":{"name":"board","nameWithOwner":"acme/board"}},7]`,
 		},
 	} {
 		for _, input := range inputs {
@@ -47,13 +49,16 @@ func TestInputThatCouldMisleadIsRefused(t *testing.T) {
 		"number\n7": `"number"`, "7\x00\n\x00": `"7\x00"`, "acme/board#7": `"acme/board#7"`, "\x1b[2J": `"\x1b[2J"`,
 		"[7": "not one JSON array", "[7][8]": "not one JSON array", `{"number":7}`: `"{\"number\":7}"`,
 		"[7.5]": `"7.5"`, "[7.0e1]": `"7.0e1"`, "[null]": `"null"`, `[{"Number":7}]`: "Number", `[{"number":7,"number":8}]`: ":8}",
-		"https://git.test/acme/board/pull/7":                        "git.test",
-		"https://github.com/acme/board/issues/7":                    "issues/7",
-		pull + "7x":                                                 "7x",
-		pull + "7/../8":                                             "../8",
-		pull + "7/" + pull + "8":                                    "pull/8",
-		pull + "7 https://github.com/acme/big/pull/8":               "acme/big",
-		`[{"number":7,"url":"https://git.test/acme/board/pull/7"}]`: "git.test",
+		`[{"number":7,"url":"` + pull + `8"}]`:                                                                  "not the URL of number 7",
+		`[{"number":7,"url":"https://github.com/acme/board/issues/7"}]`:                                         "issues/7",
+		`[{"number":7,"repository":{"nameWithOwner":"a/b"}},{"number":7,"repository":{"nameWithOwner":"c/d"}}]`: "one repository at a time",
+		"https://git.test/acme/board/pull/7":                                                                    "git.test",
+		"https://github.com/acme/board/issues/7":                                                                "issues/7",
+		pull + "7x":                                                                                             "7x",
+		pull + "7/../8":                                                                                         "../8",
+		pull + "7/" + pull + "8":                                                                                "pull/8",
+		pull + "7 https://github.com/acme/big/pull/8":                                                           "acme/big",
+		`[{"number":7,"url":"https://git.test/acme/board/pull/7"}]`:                                             "git.test",
 	} {
 		if _, err := readBelief([]string{"-"}, strings.NewReader(input), "github.com"); !strings.Contains(fmt.Sprint(err), says) {
 			t.Errorf("%.60q: got %v, want %s", input, err, says)

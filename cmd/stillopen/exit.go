@@ -44,11 +44,15 @@ func complain(w io.Writer, err error) {
 	if err == nil || errors.Is(err, errFalsified) || errors.Is(err, errUnverifiable) {
 		return
 	}
-	prefix := "stillopen: "
-	if _, ok := errors.AsType[*schema.Error](err); ok {
-		prefix = "" // scripts look for the code at the start of the line
+	failure, ok := errors.AsType[*schema.Error](err)
+	if !ok {
+		fmt.Fprintln(w, "stillopen:", printable(err.Error()))
+		return
 	}
-	fmt.Fprintln(w, prefix+printable(err.Error()))
+	fmt.Fprintln(w, printable(failure.Error())) // scripts look for the code at the start of the line
+	if failure.Code == schema.GitHubUnavailable && failure.Cause != nil {
+		fmt.Fprintln(w, "cause:", printable(failure.Cause.Error())) // whoever runs check is its operator too
+	}
 }
 
 // printable escapes whatever a terminal might act on. An error can quote a

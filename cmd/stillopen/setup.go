@@ -84,16 +84,17 @@ func (s *setup) server(cfg mcp.Config, callersBringTokens bool) (_ *mcp.Server, 
 // source returns what answers calls: a cassette, GitHub, or GitHub through a recorder.
 func (s *setup) source(callersBringTokens bool) (github.Source, error) {
 	f := s.flags
+	// These are warnings so that check shows them: a forgotten STILLOPEN_REPLAY must not pass for a live answer.
 	switch {
 	case f.Demo:
-		s.log.Info().Msg("replaying the demo cassette; GitHub is not contacted")
+		s.log.Warn().Msg("replaying the demo cassette; GitHub is not contacted")
 		return cassettes.Demo()
 	case f.Replay != "":
 		player, err := cassettes.Replay(f.Replay)
 		if err != nil {
 			return nil, usagef("--replay: %w", err)
 		}
-		s.log.Info().Str("cassette", f.Replay).Msg("replaying; GitHub is not contacted")
+		s.log.Warn().Str("cassette", f.Replay).Msg("replaying; GitHub is not contacted")
 		return player, nil
 	}
 

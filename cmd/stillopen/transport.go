@@ -5,16 +5,19 @@ import (
 	"crypto/x509"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"sync"
 	"time"
+
+	"stillopen/mcp"
 )
 
 // newTransport returns the transport for GitHub and an OIDC issuer. It honours
 // HTTPS_PROXY, NO_PROXY and SSL_CERT_FILE.
 func newTransport(getenv func(string) string) (http.RoundTripper, error) {
 	t := &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
+		Proxy:               proxyUnlessLoopback,
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
 		IdleConnTimeout:     50 * time.Second,
@@ -42,6 +45,15 @@ func newTransport(getenv func(string) string) (http.RoundTripper, error) {
 		t.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
 		return t
 	})), nil
+}
+
+// proxyUnlessLoopback keeps plain http on this machine. Go's own exception
+// for loopback misses some spellings, such as LOCALHOST.
+func proxyUnlessLoopback(r *http.Request) (*url.URL, error) {
+	if mcp.IsLoopback(r.URL.Host) {
+		return nil, nil
+	}
+	return http.ProxyFromEnvironment(r)
 }
 
 // A lazyTransport keeps the parsing of certificates out of start-up.
