@@ -77,7 +77,7 @@ func (a *app) mint(ctx context.Context, c *Client, repo schema.Repo) (token, *sc
 		return token{}, unavailable("GitHub gave the App no token", tryAgain, nil)
 	}
 	// GitHub's limits belong to the installation, and outlast its tokens.
-	t := token{value: minted.Token, budget: budgetOf(path), renewable: true}
+	t := token{value: minted.Token, budget: budgetOf(path), renewable: true, expires: minted.ExpiresAt}
 	if !minted.ExpiresAt.IsZero() {
 		t.renewAt = minted.ExpiresAt.Add(-min(renewEarly, time.Until(minted.ExpiresAt)/2))
 	}
@@ -87,9 +87,11 @@ func (a *app) mint(ctx context.Context, c *Client, repo schema.Repo) (token, *sc
 // rest asks GitHub as the App itself, and decodes the answer into out.
 func (a *app) rest(ctx context.Context, c *Client, repo schema.Repo, method, path string, out any) *schema.Error {
 	budget := budgetOf("/app")
-	if failure := c.budgets.paused(budget); failure != nil {
+	release, failure := c.budgets.acquire(ctx, budget)
+	if failure != nil {
 		return failure
 	}
+	defer release()
 	now := time.Now()
 	assertion, err := jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.RegisteredClaims{
 		Issuer:    a.id,
@@ -100,6 +102,9 @@ func (a *app) rest(ctx context.Context, c *Client, repo schema.Repo, method, pat
 		return &schema.Error{Code: schema.NoCredential, Message: "the App's key cannot sign. Check --app-key-file.", Cause: err}
 	}
 	for b := new(backoff); ; {
+		if failure := c.budgets.paused(budget); failure != nil { // perhaps while this call waited
+			return failure
+		}
 		x, failure := c.send(ctx, method, restRoot(c.endpoint)+path, assertion, nil)
 		if failure == nil {
 			failure = readREST(ctx, x, repo, out)

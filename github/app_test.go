@@ -85,6 +85,31 @@ func TestApp(t *testing.T) {
 			}
 		}
 	})
+	run("a token outlives a failed renewal, until it expires", "1", func(t *testing.T, h *appHost, c *Client) {
+		_ = ask(t.Context(), c, "")
+		h.trouble.steps = []step{answer(500, ``), answer(500, ``)}
+		time.Sleep(56 * time.Minute)
+		early := ask(t.Context(), c, "")
+		time.Sleep(4 * time.Minute)
+		if late := ask(t.Context(), c, ""); early != nil || codeOf(late) != schema.GitHubUnavailable {
+			t.Errorf("before the end: %v; after it: %v", early, late)
+		}
+	})
+	run("at most 50 exchanges are in flight", "1", func(t *testing.T, h *appHost, c *Client) {
+		c.transport = step(func(r *http.Request) (*http.Response, error) {
+			h.rest.Add(1)
+			<-r.Context().Done()
+			return nil, r.Context().Err()
+		})
+		for i := range 60 {
+			go func() {
+				_, _ = c.Ask(t.Context(), schema.Request{Repo: schema.Repo{Owner: fmt.Sprint("o", i), Name: "r"}}, "")
+			}()
+		}
+		if synctest.Wait(); h.rest.Load() != 50 {
+			t.Errorf("%d in flight", h.rest.Load())
+		}
+	})
 	run("a refused token is replaced once", "1", func(t *testing.T, h *appHost, c *Client) {
 		h.graphQL.steps = []step{answer(401, ``)}
 		if err := ask(t.Context(), c, ""); err != nil || h.minted.Load() != 2 {

@@ -84,8 +84,8 @@ func (c *call) run(ctx context.Context) (failure *schema.Error) {
 // three cases for resending, it prepares the next attempt and asks for it.
 func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 	budgets, id := c.client.budgets, c.token.budget
-	c.answer.Exchange = nil
 	if failure := budgets.paused(id); failure != nil { // perhaps while this call waited
+		c.answer.Exchange = nil
 		return false, failure
 	}
 	teams := !c.leftOutTeam && budgets.mayReadTeams(id)
@@ -109,17 +109,12 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 		budgets.pause(id, failure.RetryIn)
 	case code == schema.Forbidden && teams && r.repository == nil && r.has("INSUFFICIENT_SCOPES"):
 		budgets.leaveOutTeams(id)
-		c.leftOutTeam = true
+		c.leftOutTeam, c.answer.Exchange = true, nil
 		return true, failure
 	case code == schema.Unauthorized && c.token.renewable && !c.renewed:
-		c.renewed = true
-		fresh, renewal := c.credential.token(ctx, c.client, c.req.Repo, c.token.value)
-		if renewal != nil {
-			c.answer.Exchange = nil // the call does not end as x did
-			return false, renewal
-		}
-		c.token = fresh
-		return true, failure
+		c.renewed, c.answer.Exchange = true, nil
+		c.token, failure = c.credential.token(ctx, c.client, c.req.Repo, c.token.value)
+		return failure == nil, failure
 	}
 	return c.backoff.again(ctx, x, failure), failure
 }

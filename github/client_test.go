@@ -113,14 +113,16 @@ func TestABodyThatBreaksOffIsAskedForAgain(t *testing.T) {
 	}
 }
 
-func TestOnlyTheLastRequestLeavesAnExchange(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := newScript(answer(200, `{"errors":[{"type":"INSUFFICIENT_SCOPES"}]}`), failWith(errors.New("no route")))
-		got, err := clientOn(s, nil).Ask(t.Context(), request(), testToken)
-		if codeOf(err) != schema.GitHubUnavailable || got.Exchange != nil {
-			t.Errorf("got %v with %+v, which would replay as another failure", err, got.Exchange)
-		}
-	})
+func TestTheLastExchangeIsKeptOnlyIfItEndsAsTheCallDid(t *testing.T) {
+	for status, kept := range map[int]bool{503: true, 200: false} {
+		synctest.Test(t, func(t *testing.T) {
+			body := map[int]string{200: `{"errors":[{"type":"INSUFFICIENT_SCOPES"}]}`}[status]
+			got, err := clientOn(newScript(answer(status, body), failWith(errors.New("no route"))), nil).Ask(t.Context(), request(), testToken)
+			if codeOf(err) != schema.GitHubUnavailable || (got.Exchange != nil) != kept {
+				t.Errorf("after %d: got %v with %+v", status, err, got.Exchange)
+			}
+		})
+	}
 }
 
 func TestTeamFieldsAreLeftOutForTenMinutes(t *testing.T) {

@@ -19,8 +19,9 @@ type Credential interface {
 type token struct {
 	value     string
 	budget    budgetID
-	renewable bool      // a 401 is worth one more try with a fresh token
-	renewAt   time.Time // zero if it does not expire
+	renewable bool // a 401 is worth one more try with a fresh token
+
+	renewAt, expires time.Time // zero if it does not expire
 }
 
 // Token returns a credential that never changes. origin names where the value
@@ -94,9 +95,13 @@ type fetch struct {
 func (h *heldToken) get(ctx context.Context, refused string, renew func(context.Context) (token, *schema.Error)) (token, *schema.Error) {
 	for {
 		h.mu.Lock()
-		if t := h.current; t.value != "" && t.value != refused && (t.renewAt.IsZero() || time.Now().Before(t.renewAt)) {
+		if h.current.value == refused {
+			h.current = token{}
+		}
+		old := h.current
+		if old.value != "" && (old.renewAt.IsZero() || time.Now().Before(old.renewAt)) {
 			h.mu.Unlock()
-			return t, nil
+			return old, nil
 		}
 		f := h.fetching
 		if f == nil {
@@ -105,6 +110,11 @@ func (h *heldToken) get(ctx context.Context, refused string, renew func(context.
 			h.mu.Unlock()
 			defer h.finish(f) // even after a panic
 			f.token, f.failure = renew(ctx)
+			if f.failure != nil && time.Now().Before(old.expires) {
+				// This is what renewing early is for. The next try is halfway to the end.
+				old.renewAt = time.Now().Add(time.Until(old.expires) / 2)
+				f.token, f.failure = old, nil
+			}
 			f.abandoned = f.failure != nil && ctx.Err() != nil
 			return f.token, f.failure
 		}

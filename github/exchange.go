@@ -17,9 +17,12 @@ type Source interface {
 
 // An Answer is what a call learned. Only its Result depends on success.
 type Answer struct {
-	Result   *schema.Result
-	Exchange *Exchange     // the last one; nil if the last request got no HTTP answer
-	Waited   time.Duration // for GitHub, over all requests; zero if none was sent
+	Result *schema.Result
+	Waited time.Duration // for GitHub, over all requests; zero if none was sent
+
+	// Exchange is the call's last. It is nil if there was none, or if reading it
+	// would not end as the call did: a 401, say, before a renewal that failed.
+	Exchange *Exchange
 }
 
 // An Exchange is one request and GitHub's HTTP answer. It holds no token.

@@ -36,7 +36,7 @@ func (x *Exchange) failure(repo schema.Repo, r reply) *schema.Error {
 		return &schema.Error{Code: schema.TooHeavy,
 			Message: "GitHub gave up on the query. Try again with a lower limit; limit 1 is enough to check believedOpen."}
 	case x.Status == http.StatusOK:
-		return unavailable("GitHub's answer was incomplete, too large or not the expected JSON", tryAgain, nil)
+		return unavailable("GitHub's answer was incomplete, too large or not the expected JSON", "Try again; if it lasts, --log-level debug shows the answer.", nil)
 	case x.Status < http.StatusInternalServerError: // a redirect, or not a GraphQL endpoint
 		return unavailable(fmt.Sprintf("the endpoint answered HTTP %d", x.Status), "Check --host and --graphql-url.", nil)
 	default:

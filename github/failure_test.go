@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
@@ -20,6 +21,11 @@ import (
 func TestFailures(t *testing.T) {
 	typed := func(kind, more string) string {
 		return `{"data":{"repository":null},"errors":[{"message":"THEIR WORDS"},{"type":"` + kind + `","message":"THEIR WORDS"` + more + `}]}`
+	}
+	brokenBody := func(status int) step {
+		return func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: status, Body: io.NopCloser(iotest.ErrReader(io.ErrUnexpectedEOF))}, nil
+		}
 	}
 	const remaining, reset = "X-Ratelimit-Remaining", "X-Ratelimit-Reset"
 	midnight := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC) // where a synctest clock starts
@@ -41,6 +47,7 @@ func TestFailures(t *testing.T) {
 		{"retry-after garbled", answer(403, ``, "Retry-After", "-5"), schema.RateLimited, 1, `in 60 s\.$`},
 		{"a reset in the past", answer(403, ``, remaining, "0", reset, "1"), schema.RateLimited, 1, `in 1 s\.$`},
 		{"403 that links to rate limits", answer(403, `{"documentation_url":"https://docs.github.com/x#secondary-rate-limits"}`), schema.RateLimited, 1, `in 60 s\.$`},
+		{"429 whose body breaks off", brokenBody(429), schema.RateLimited, 1, ""},
 		{"503 with a typed limit", answer(503, typed("RATE_LIMITED", "")), schema.RateLimited, 1, ""},
 
 		{"no repository", answer(200, typed("NOT_FOUND", `,"path":["repository"]`)), schema.RepositoryNotFound, 1, "missing, or invisible"},
@@ -57,6 +64,7 @@ func TestFailures(t *testing.T) {
 
 		{"RESOURCE_LIMITS_EXCEEDED", answer(200, typed("RESOURCE_LIMITS_EXCEEDED", "")), schema.TooHeavy, 1, "lower limit"},
 		{"a slow 502", after(5*time.Second, answer(502, `<html>`)), schema.TooHeavy, 1, ""},
+		{"a slow 504 whose body breaks off", after(6*time.Second, brokenBody(504)), schema.TooHeavy, 1, ""},
 		{"a slow 504", after(11*time.Second, answer(504, ``)), schema.TooHeavy, 1, ""},
 
 		{"a quick 502", after(5*time.Second-1, answer(502, `<html>`)), schema.GitHubUnavailable, 3, "502"},

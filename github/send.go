@@ -74,6 +74,9 @@ func (s sender) receive(req *http.Request, x *Exchange) error {
 	if len(x.Body) > maxBody {
 		x.Body = nil
 	}
+	if x.Status != http.StatusOK && req.Context().Err() == nil {
+		return nil // a refusal stands even if its body breaks off
+	}
 	return err
 }
 
