@@ -30,6 +30,8 @@ type file struct {
 func openFile(path, origin string) (*file, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // a rename would replace the link itself
+	} else if _, err := os.Readlink(path); err == nil {
+		return nil, errors.New("it is a link to nothing; name the file itself")
 	}
 	f := &file{path: path, origin: origin}
 	if err := f.refresh(); err != nil {
@@ -39,7 +41,14 @@ func openFile(path, origin string) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("its folder must exist and be writable: %w", errors.Unwrap(err))
 	}
-	return f, errors.Join(probe.Close(), os.Remove(probe.Name()))
+	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
+		return nil, err
+	}
+	lock, err := lockFor(path)
+	if err != nil {
+		return nil, err
+	}
+	return f, lock.Close()
 }
 
 // add writes the file again with entries at its end: all of them, or none.
@@ -140,7 +149,8 @@ func lockFor(path string) (*flock.Flock, error) {
 	if runtime.GOOS == "windows" {
 		lock = flock.New(path + ".lock")
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	// Not the call's deadline: an answer that came in time is worth keeping, and one write serves many calls.
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("locking out other recorders: %w", err)

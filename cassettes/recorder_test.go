@@ -103,10 +103,13 @@ func TestEarlierContentIsKeptHoweverItIsLaidOut(t *testing.T) {
 
 func TestRecordingIntoAnEmptyFileThroughALink(t *testing.T) {
 	target, link := scratch(t), scratch(t)
-	write(t, target, "")
 	if err := os.Symlink(target, link); err != nil {
 		t.Skip(err)
 	}
+	if _, err := Record(link, "test", canned{}); err == nil {
+		t.Error("a link to nothing was taken")
+	}
+	write(t, target, "")
 	expect(t, must(Record(link, "test", live(githubtest.New()))), request(1), "1 rows")
 	expect(t, must(Replay(target)), request(1), "1 rows")
 }
