@@ -15,7 +15,7 @@ import (
 // [OIDCAuth] and [GitHubAuth].
 type Auth struct {
 	// identify returns an error that wraps auth.ErrInvalidToken for a wrong
-	// bearer. The caller reads it.
+	// bearer, and any other if it cannot tell. The caller reads either.
 	identify func(ctx context.Context, bearer string) (identity, error)
 
 	scopes      []string                // that a bearer must have

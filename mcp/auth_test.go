@@ -52,6 +52,10 @@ func TestKeysAndTheirRotation(t *testing.T) {
 		}
 		expect(t, h, "ok", `{}`, bearer("key-new"))
 	}
+	if err := rewrite("# alpha key-new\n"); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, h, "401", `{}`, bearer("key-new"))
 }
 
 func TestCallersOwnTokens(t *testing.T) {

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -30,6 +31,10 @@ func KeyAuth(path string) (_ *Auth, reload func() error, _ error) {
 			return err
 		}
 		keys, err := parseKeys(string(text))
+		// Commenting out the last key revokes it. A blank file is more likely half written.
+		if err == nil && len(keys) == 0 && (current.Load() == nil || !bytes.ContainsRune(text, '#')) {
+			err = errors.New("it has no keys; write NAME KEY on each line")
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
@@ -72,9 +77,6 @@ func parseKeys(text string) ([]key, error) {
 		}
 		lineOf[words[1]] = i + 1
 		keys = append(keys, key{words[0], sha256.Sum256([]byte(words[1]))})
-	}
-	if len(keys) == 0 {
-		return nil, errors.New("it has no keys; write NAME KEY on each line")
 	}
 	return keys, nil
 }

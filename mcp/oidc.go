@@ -57,6 +57,11 @@ func OIDCAuth(ctx context.Context, cfg OIDCConfig) (*Auth, error) {
 		routes:      map[string]http.Handler{metadataPath: metadata, metadataPath + "/mcp": metadata, derived.Path: metadata},
 		identify: func(ctx context.Context, bearer string) (identity, error) {
 			id, err := verifyJWT(ctx, verifier, bearer)
+			// go-oidc does not wrap this error. A test pins its words.
+			if err != nil && strings.HasPrefix(err.Error(), "failed to verify signature: fetching keys") {
+				cfg.Log.Warn().Err(err).Msg("the issuer's keys could not be fetched")
+				return id, errors.New("the token could not be checked, because its issuer's keys are out of reach: try again shortly")
+			}
 			if err != nil {
 				cfg.Log.Debug().Err(err).Msg("bearer refused")
 				return id, fmt.Errorf("%w: get one from %s for the audience %s", auth.ErrInvalidToken, cfg.Issuer, cfg.PublicURL)

@@ -119,8 +119,11 @@ func TestOIDCFollowsARotationThroughAFloodOfForgeries(t *testing.T) {
 	})
 }
 
-func TestOIDCTakesNoKeysOverPlainHTTP(t *testing.T) {
-	withOIDC(t, "http://issuer.invalid/keys", func(t *testing.T, h http.Handler, _ *issuer) {
-		expect(t, h, "401", `{}`, signed("first", nil))
+// Keys on plain http are never fetched, and that is not the token's fault.
+func TestOIDCWithKeysOutOfReach(t *testing.T) {
+	withOIDC(t, "http://issuer.invalid/keys", func(t *testing.T, h http.Handler, i *issuer) {
+		if expect(t, h, "500", `{}`, signed("first", nil)); i.fetches > 0 {
+			t.Error("keys were fetched")
+		}
 	})
 }
