@@ -58,11 +58,11 @@ func (c *serveCmd) Run(ctx context.Context, sys system) error {
 		started.Str("metrics_url", "http://"+metrics.Addr().String()+"/metrics")
 		group.Go(func() error { return server.Serve(metricsCtx, metrics, server.MetricsHandler()) })
 	}
-	started.Str("auth", c.mode()).Str("version", version()).Msg("serving")
 	group.Go(func() error {
 		defer stopMetrics()
 		return server.Serve(ctx, listener, server.Handler(access))
 	})
+	started.Str("auth", c.mode()).Str("version", version()).Msg("serving")
 	<-ctx.Done()
 	s.log.Info().Msg("draining; a second signal ends the calls in flight")
 	return group.Wait()
