@@ -6,7 +6,7 @@ import {binary, serve, tool} from './harness.mjs';
 const targets = {
   'HTTP': async t => [await serve(t, ['--demo'])],
   'HTTP, portable schema': async t => [`${await serve(t, ['--demo'])}?schema=portable`, '--transport', 'http'],
-  'stdio': () => [binary, 'stdio', '-e', 'STILLOPEN_DEMO=true', '-e', 'STILLOPEN_LOG_LEVEL=warn'],
+  'stdio': () => [binary, 'stdio', '-e', 'STILLOPEN_DEMO=true', '-e', 'STILLOPEN_LOG_LEVEL=error'],
 };
 
 for (const [name, target] of Object.entries(targets)) {
