@@ -20,7 +20,7 @@ func ParseAllowlist(patterns []string) (Allowlist, error) {
 		if owner, ok := strings.CutSuffix(pattern, "/*"); ok {
 			example = owner + "/name"
 		}
-		if _, err := schema.ParseRepo(example, ""); pattern != "*" && (err != nil || strings.Contains(pattern, ":")) {
+		if _, err := schema.ParseRepo(example, ""); err != nil && pattern != "*" {
 			return nil, fmt.Errorf("%q is not OWNER/NAME, OWNER/* or *", pattern)
 		}
 		list[strings.ToLower(pattern)] = true

@@ -13,9 +13,9 @@ type Repo struct {
 const repoRule = "give OWNER/NAME: an owner is 1 to 39 of A-Za-z0-9_- and a name 1 to 100 of A-Za-z0-9._-"
 
 // ParseRepo reads OWNER/NAME, or https://HOST/OWNER/NAME[.git][/] on the given
-// host. Its error says what is allowed, and does not repeat s.
+// host, if there is one. Its error says what is allowed, and does not repeat s.
 func ParseRepo(s, host string) (Repo, error) {
-	if strings.Contains(s, "://") {
+	if host != "" && strings.Contains(s, "://") {
 		root := "https://" + host + "/"
 		if len(s) < len(root) || !strings.EqualFold(s[:len(root)], root) {
 			return Repo{}, errors.New("give OWNER/NAME, or a URL under " + clip(root, 60))
