@@ -2,9 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -37,19 +34,9 @@ func (s *Server) call(ctx context.Context, who access.Caller, ids report.IDs, ar
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(s.reporter.WithLog(ctx, ids), s.cfg.Timeout)
 	defer cancel()
-	defer func() {
-		if p := recover(); p != nil {
-			o.Failure = internal(panicked(p))
-		}
-		o.IDs, o.Caller, o.Took = ids, who.Name, time.Since(began)
-		s.reporter.Report(&o.Call)
-	}()
-	if err := s.run(ctx, who, arguments, &o); err != nil {
-		var ok bool
-		if o.Failure, ok = errors.AsType[*schema.Error](err); !ok {
-			o.Failure = internal(err)
-		}
-	}
+	o.Failure = schema.Attempt(func() error { return s.run(ctx, who, arguments, &o) })
+	o.IDs, o.Caller, o.Took = ids, who.Name, time.Since(began)
+	s.reporter.Report(&o.Call)
 	return o
 }
 
@@ -81,10 +68,3 @@ func encode(a github.Answer) (string, error) {
 	err := json.MarshalWrite(&text, a.Result)
 	return text.String(), err
 }
-
-func internal(cause error) *schema.Error {
-	return &schema.Error{Code: schema.Internal, Cause: cause,
-		Message: "a bug in stillopen stopped this call, so nothing was checked. Please report it, with the server's log."}
-}
-
-func panicked(p any) error { return fmt.Errorf("panic: %v\n%s", p, debug.Stack()) }

@@ -93,12 +93,14 @@ func isModern(req sdk.Request) bool {
 // runs handlers on goroutines of its own.
 func (s *Server) recoverPanics(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (result sdk.Result, err error) {
-		defer func() {
-			if p := recover(); p != nil {
-				s.cfg.Log.Error().Err(panicked(p)).Str("method", method).Msg("request failed")
-				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "internal error"}
-			}
-		}()
-		return next(ctx, method, req)
+		bug := schema.Attempt(func() error {
+			result, err = next(ctx, method, req)
+			return nil
+		})
+		if bug != nil {
+			s.cfg.Log.Error().Err(bug.Cause).Str("method", method).Msg("request failed")
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "internal error"}
+		}
+		return result, err
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -84,30 +83,19 @@ func (c *Checker) note(format string, args ...any) {
 
 // call runs one call to GitHub within the timeout, and logs it. A panic fails
 // that call alone.
-func (c *Checker) call(ctx context.Context, repo schema.Repo, ask func(context.Context) error) (failure *schema.Error) {
+func (c *Checker) call(ctx context.Context, repo schema.Repo, ask func(context.Context) error) *schema.Error {
 	ctx, cancel := context.WithTimeout(c.Log.WithContext(ctx), c.Timeout)
 	defer cancel()
-	defer func(began time.Time) {
-		if p := recover(); p != nil {
-			failure = bug(fmt.Errorf("panic: %v\n%s", p, debug.Stack()))
-		}
-		level, outcome, cause := zerolog.InfoLevel, "ok", error(nil)
-		if failure != nil {
-			outcome, cause = string(failure.Code), failure.Cause
-			if failure.Code == schema.Internal {
-				level = zerolog.ErrorLevel
-			}
-		}
-		c.Log.WithLevel(level).Stringer("repo", repo).Str("outcome", outcome).Dur("duration_ms", time.Since(began)).Err(cause).Msg("call")
-	}(time.Now())
+	began := time.Now()
+	failure := schema.Attempt(func() error { return ask(ctx) })
 
-	err := ask(ctx)
-	if failure, ok := errors.AsType[*schema.Error](err); ok || err == nil {
-		return failure
+	level, outcome, cause := zerolog.InfoLevel, "ok", error(nil)
+	if failure != nil {
+		outcome, cause = string(failure.Code), failure.Cause
+		if failure.Code == schema.Internal {
+			level = zerolog.ErrorLevel
+		}
 	}
-	return bug(err)
-}
-
-func bug(cause error) *schema.Error {
-	return &schema.Error{Code: schema.Internal, Cause: cause, Message: "a bug in stillopen stopped this call, so nothing was checked. Please report it, with the log."}
+	c.Log.WithLevel(level).Stringer("repo", repo).Str("outcome", outcome).Dur("duration_ms", time.Since(began)).Err(cause).Msg("call")
+	return failure
 }
