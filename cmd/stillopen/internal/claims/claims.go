@@ -10,6 +10,7 @@ package claims
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/schema"
@@ -76,4 +77,14 @@ func (m *mention) settle() (Mention, bool) {
 	}
 	m.State = min(cmp.Or(said, hinted, implied), Ended) // among equals, an ending wins
 	return m.Mention, !m.foreign && !list.foreign
+}
+
+// A Reading is what one pass over a text found.
+type Reading struct {
+	Mentions []Mention // in order
+}
+
+// Read reads a text. URLs count if they are on host.
+func Read(text, host string) (Reading, error) {
+	return Reading{Mentions: slices.Collect(Find(text, host))}, nil
 }
