@@ -10,9 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
-	"time"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
@@ -43,12 +41,6 @@ func serveBaseline(name, url string) error {
 	switch name {
 	case "relay":
 		handler = http.HandlerFunc(b.relay)
-	case "stock":
-		input, err := encodedSchema[stockInput]()
-		if err != nil {
-			return err
-		}
-		sdk.AddTool(tools, &sdk.Tool{Name: schema.ToolName, InputSchema: input}, b.stock)
 	case "empty":
 		tools.AddTool(&sdk.Tool{Name: schema.ToolName, InputSchema: json.RawMessage(`{"type":"object"}`)}, b.empty)
 	default:
@@ -60,14 +52,6 @@ func serveBaseline(name, url string) error {
 	fmt.Fprintf(os.Stderr, `{"url":"%s/mcp","metrics_url":"%[1]s/metrics"}`+"\n", server.URL)
 	<-ctx.Done()
 	return nil
-}
-
-func encodedSchema[T any]() (json.RawMessage, error) {
-	derived, err := jsonschema.For[T](nil)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(derived)
 }
 
 func (b baseline) post(ctx context.Context) ([]byte, error) {
@@ -106,66 +90,4 @@ func (b baseline) empty(ctx context.Context, _ *sdk.CallToolRequest) (*sdk.CallT
 		return nil, err
 	}
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: "headRefOid"}}}, nil
-}
-
-type stockInput struct {
-	Repo         string `json:"repo"`
-	State        string `json:"state,omitempty"`
-	Limit        int    `json:"limit,omitempty"`
-	BelievedOpen []int  `json:"believedOpen,omitempty"`
-}
-
-type stockRow struct {
-	schema.PullRequest
-	ReviewRequests struct {
-		Nodes []struct {
-			RequestedReviewer struct {
-				Typename string `json:"__typename"`
-				Login    *string
-			}
-		}
-	} `json:"reviewRequests"`
-}
-
-// stock is the tool as one would first write it: the SDK's typed handler and
-// encoding/json, with none of the care over doubtful rows.
-func (b baseline) stock(ctx context.Context, _ *sdk.CallToolRequest, in stockInput) (_ *sdk.CallToolResult, out schema.Result, err error) {
-	body, err := b.post(ctx)
-	if err != nil {
-		return nil, out, err
-	}
-	var answer struct {
-		Data struct{ Repository map[string]json.RawMessage }
-	}
-	var list struct{ Nodes []stockRow }
-	if err := json.Unmarshal(body, &answer); err != nil {
-		return nil, out, err
-	}
-	if err := json.Unmarshal(answer.Data.Repository["pullRequests"], &list); err != nil {
-		return nil, out, err
-	}
-	for _, row := range list.Nodes {
-		reviewers := []schema.ReviewRequest{}
-		for _, n := range row.ReviewRequests.Nodes {
-			reviewers = append(reviewers, schema.ReviewRequest{Kind: strings.ToLower(n.RequestedReviewer.Typename), Login: n.RequestedReviewer.Login})
-		}
-		row.PullRequest.ReviewRequests = &reviewers
-		out.PullRequests = append(out.PullRequests, row.PullRequest)
-	}
-	out.Count = len(out.PullRequests)
-	if in.BelievedOpen != nil {
-		out.CheckedAt, out.Belief = time.Now().UTC().Format(time.RFC3339), new(schema.Belief)
-	}
-	for _, n := range in.BelievedOpen {
-		var row *schema.Falsified
-		switch err := json.Unmarshal(answer.Data.Repository[fmt.Sprint("pr", n)], &row); {
-		case err != nil || row == nil:
-			out.Belief.Unverifiable = append(out.Belief.Unverifiable, schema.Unverifiable{Number: n, Reason: schema.NotFound})
-		case row.State == "OPEN":
-			out.Belief.StillOpen = append(out.Belief.StillOpen, n)
-		default:
-			out.Belief.Falsified = append(out.Belief.Falsified, *row)
-		}
-	}
-	return nil, out, nil
 }

@@ -1,4 +1,4 @@
-// Bench measures a stillopen binary beside three baselines on the same upstream
+// Bench measures a stillopen binary beside two baselines on the same upstream
 // bytes, and its start beside that of an empty program. It prints Markdown
 // tables. Each server is a process of its own, and everything stays on loopback.
 //
@@ -31,9 +31,10 @@ func main() {
 	flag.DurationVar(&o.duration, "for", 2*time.Second, "the length of one round")
 	flag.IntVar(&o.rounds, "rounds", 3, "rounds; each figure is their median")
 	flag.StringVar(&o.revision, "revision", "2025-11-25", "the MCP revision that clients speak")
-	baseline := flag.String("baseline", "", "be this baseline, relay, empty or stock, for the upstream URL that follows")
+	baseline := flag.String("baseline", "", "be this baseline, relay or empty, for the upstream URL that follows")
 	flag.Parse()
-	if o.binary = flag.Arg(0); flag.NArg() != 1 || o.rounds < 1 {
+	o.binary = flag.Arg(0)
+	if flag.NArg() != 1 || o.rounds < 1 {
 		log.Fatal("usage: bench [flags] BINARY")
 	}
 	var err error
@@ -54,8 +55,8 @@ func run(ctx context.Context, o options) error {
 	}
 	fmt.Printf("%s, %s/%s, %d cores; MCP %s; %d clients; median of %d rounds of %s\n\n",
 		runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.revision, clients, o.rounds, o.duration)
-	fmt.Println("| Case | Server | CPU ms a call | × relay | × stock | Allocations a call | Calls a second | Peak MiB | Upstream connections |")
-	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("| Case | Server | CPU ms a call | × relay | Allocations a call | Calls a second | Peak MiB | Upstream connections |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|")
 	for _, size := range []struct{ rows, numbers int }{{1, 4}, {30, 0}, {30, 100}, {100, 100}} {
 		if err := compare(ctx, o, self, size.rows, size.numbers); err != nil {
 			return err
@@ -79,7 +80,6 @@ func compare(ctx context.Context, o options, self string, rows, numbers int) err
 	}{
 		{name: "relay", command: []string{self, "-baseline", "relay", up.URL}},
 		{name: "empty", command: []string{self, "-baseline", "empty", up.URL}},
-		{name: "stock", command: []string{self, "-baseline", "stock", up.URL}},
 		{name: "stillopen", command: []string{
 			o.binary, "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0", "--graphql-url", up.URL, "--rate", "0",
 		}},
@@ -94,11 +94,11 @@ func compare(ctx context.Context, o options, self string, rows, numbers int) err
 			rounds[s.name] = append(rounds[s.name], m)
 		}
 	}
-	relay, stock := medians(rounds["relay"]), medians(rounds["stock"])
+	relay := medians(rounds["relay"])
 	for _, s := range servers {
 		m := medians(rounds[s.name])
-		fmt.Printf("| limit %d, %d numbers | %s | %.2f | %.1f | %.2f | %.0f | %.0f | %.0f | %.0f |\n", rows, numbers, s.name,
-			m.cpuMS, m.cpuMS/relay.cpuMS, m.cpuMS/stock.cpuMS, m.allocations, m.perSecond, m.peakMiB, m.connections)
+		fmt.Printf("| limit %d, %d numbers | %s | %.2f | %.1f | %.0f | %.0f | %.0f | %.0f |\n", rows, numbers, s.name,
+			m.cpuMS, m.cpuMS/relay.cpuMS, m.allocations, m.perSecond, m.peakMiB, m.connections)
 	}
 	return nil
 }

@@ -85,7 +85,8 @@ func (p short) run(ctx context.Context, dir string) (time.Duration, error) {
 	var out bytes.Buffer
 	cmd := exec.CommandContext(ctx, p.command[0], p.command[1:]...)
 	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "XDG_CACHE_HOME=" + dir, "LocalAppData=" + dir}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(p.input), &out, &out
+	cmd.Stdin = strings.NewReader(p.input)
+	cmd.Stdout, cmd.Stderr = &out, &out
 	began := time.Now()
 	err := cmd.Run()
 	took := time.Since(began)
