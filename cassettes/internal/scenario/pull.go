@@ -63,7 +63,8 @@ func readPull(v *value) (*pull, error) {
 	case p.MergedAt != nil && timeOf(*p.MergedAt).Before(timeOf(p.CreatedAt)):
 		return nil, v.get("mergedAt").slip("this is before createdAt; correct one of the two")
 	}
-	p.created, p.hasHead = timeOf(p.CreatedAt), p.HeadRefOid != ""
+	p.created = timeOf(p.CreatedAt)
+	p.hasHead = p.HeadRefOid != ""
 	return p, nil
 }
 

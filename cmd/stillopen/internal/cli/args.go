@@ -34,19 +34,22 @@ func gather(args []string, command *kong.Node) []string {
 		takesValue["--"+flag.Name] = !flag.IsBool()
 	}
 	var flags, words []string
-	for len(args) > 0 && args[0] != "--" {
-		switch arg := args[0]; {
-		case takesValue[arg] && len(args) == 1:
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			return slices.Concat(flags, []string{"--"}, words, args[i+1:])
+		case takesValue[arg] && i == len(args)-1:
 			return append(flags, arg) // its value is missing, and an argument must not stand in for it
 		case takesValue[arg]:
-			flags, args = append(flags, args[:2]...), args[2:]
+			i++
+			flags = append(flags, arg, args[i])
 		case strings.HasPrefix(arg, "-") && arg != "-":
-			flags, args = append(flags, arg), args[1:]
+			flags = append(flags, arg)
 		default:
-			words, args = append(words, arg), args[1:]
+			words = append(words, arg)
 		}
 	}
-	return slices.Concat(flags, []string{"--"}, words, args[min(1, len(args)):])
+	return slices.Concat(flags, []string{"--"}, words)
 }
 
 // refuseEmpty refuses a flag that was given with nothing in it. Otherwise

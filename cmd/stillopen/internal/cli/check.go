@@ -2,14 +2,10 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"strconv"
-	"strings"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/schema"
 )
@@ -44,50 +40,35 @@ func (c *checkCmd) Run(ctx context.Context, sys System) error {
 	if err != nil {
 		return err
 	}
-	checker := s.checker()
+	finder := s.finder()
 	if c.Branch != "" {
-		return c.checkBranch(ctx, sys, checker)
+		return c.checkBranch(ctx, sys, finder)
 	}
-	list, err := c.read(sys.Stdin, s.Host)
+	list, err := readList(ctx, c.Refs, sys.Stdin, finder)
 	if err != nil {
 		return usageError{err}
 	}
-	pulls, err := list.Resolve(func() (schema.Repo, error) { return checker.DefaultRepo(ctx) })
-	if err != nil {
-		return usageError{err}
+	if len(list) == 0 {
+		return c.checkNothing(ctx, sys, finder)
 	}
-	if len(pulls) > 0 {
-		return c.report(sys, pulls, checker.Refs(ctx, pulls))
-	}
-	// An empty belief is still a call, which gives it its time.
-	repo, err := checker.DefaultRepo(ctx)
-	if err != nil {
-		return usageError{err}
-	}
-	return c.report(sys, nil, check.Reports{checker.Numbers(ctx, repo, nil)})
+	return c.report(sys, list, finder.States(ctx, list))
 }
 
-func (c *checkCmd) read(stdin io.Reader, host string) (*refs.List, error) {
-	list, piped := refs.NewList(host), false
-	for _, arg := range c.Refs {
-		switch {
-		case strings.TrimSpace(arg) == "": // as "$(a failed command)" is
-			return nil, errors.New(`an argument is empty (""); give a pull request, or leave it out`)
-		case arg != "-":
-			if err := list.AddWords(arg); err != nil {
-				return nil, err
-			}
-		case !piped:
-			piped = true
-			if err := list.AddInput(stdin); err != nil {
-				return nil, fmt.Errorf("standard input: %w", err)
-			}
-		}
+// checkNothing makes the call for an empty belief, which gives it its time.
+func (c *checkCmd) checkNothing(ctx context.Context, sys System, finder *facts.Finder) error {
+	repo, err := finder.DefaultRepo(ctx)
+	if err != nil {
+		return usageError{err}
 	}
-	if list.Empty() && !piped {
-		return nil, errors.New("no pull requests: give numbers, URLs, - for standard input, or --branch (in a shell, quote '#123')")
+	result, failure := finder.Call(ctx, repo)
+	switch {
+	case failure != nil:
+		return failure
+	case c.JSON:
+		return printJSON(sys.Stdout, checkLine{CheckedAt: result.CheckedAt})
+	default:
+		return nil
 	}
-	return list, nil
 }
 
 // A checkLine is a line of check --json.
@@ -98,65 +79,64 @@ type checkLine struct {
 	Branch    string        `json:"branch,omitzero"`
 }
 
+// add puts a pull request in its bucket. The line keeps the earliest time.
+func (l *checkLine) add(f rules.Fact) {
+	if l.CheckedAt == "" || f.CheckedAt < l.CheckedAt { // the format sorts by time
+		l.CheckedAt = f.CheckedAt
+	}
+	switch b := &l.Belief; f.State {
+	case rules.Open:
+		b.StillOpen = append(b.StillOpen, f.Number)
+	case rules.Merged:
+		b.Falsified = append(b.Falsified, schema.Falsified{Number: f.Number, State: "MERGED", MergedAt: &f.MergedAt})
+	case rules.Closed:
+		b.Falsified = append(b.Falsified, schema.Falsified{Number: f.Number, State: "CLOSED"})
+	default:
+		b.Unverifiable = append(b.Unverifiable, schema.Unverifiable{Number: f.Number, Reason: schema.Reason(f.State)})
+	}
+}
+
 // report prints the verdicts and the failures, and returns the exit status.
-func (c *checkCmd) report(sys System, pulls []refs.Ref, reports check.Reports) error {
-	var ended, failed, unverifiable bool
-	for _, r := range reports {
-		ended = ended || len(r.Belief.Falsified) > 0
-		unverifiable = unverifiable || len(r.Belief.Unverifiable) > 0
-		switch line := (checkLine{CheckedAt: r.CheckedAt, Belief: r.Belief}); {
-		case r.Failure != nil:
-			failed = true
-			complain(sys.Stderr, r.Failure)
-			if len(reports) > 1 {
-				say(sys.Stderr, r.Repo.String()+" was not checked")
-			}
-		case c.JSON:
-			if len(reports) > 1 {
-				line.Repo = r.Repo
-			}
-			if err := printJSON(sys.Stdout, line); err != nil {
-				return err
-			}
+func (c *checkCmd) report(sys System, list []refs.Ref, known rules.Facts) error {
+	out := newListing(sys, list)
+	for _, ref := range list {
+		f := known.Of(ref)
+		if f.Failure != nil {
+			out.fail(f, out.several)
+			continue
+		}
+		out.wrong = out.wrong || f.Ended()
+		out.unsure = out.unsure || !f.Settled()
+		if !c.JSON {
+			out.line(ref, describe(f, coloured(sys, sys.Stdout)))
 		}
 	}
-	if !c.JSON {
-		if err := printLines(sys.Stdout, pulls, reports, coloured(sys, sys.Stdout)); err != nil {
-			return err
+	for _, group := range facts.ByRepo(list) {
+		if !c.JSON || known.Of(group[0]).Failure != nil {
+			continue
 		}
+		var line checkLine
+		if out.several {
+			line.Repo = group[0].Repo
+		}
+		for _, ref := range group {
+			line.add(known.Of(ref))
+		}
+		out.json(line)
 	}
-	return verdictStatus(ended, failed, unverifiable)
+	return out.finish()
 }
 
-// printLines prints a line for each pull request that has a verdict, in the order given.
-func printLines(w io.Writer, pulls []refs.Ref, reports check.Reports, colour bool) error {
-	names, width := make([]string, len(pulls)), 0
-	for i, ref := range pulls {
-		if names[i] = strconv.Itoa(ref.Number); len(reports) > 1 {
-			names[i] = ref.String()
-		}
-		width = max(width, len(names[i]))
-	}
-	for i, ref := range pulls {
-		if verdict, failure := reports.Verdict(ref); failure == nil {
-			if _, err := fmt.Fprintf(w, "%-*s  %s\n", width, names[i], describe(verdict, colour)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func describe(v check.Verdict, colour bool) string {
+func describe(f rules.Fact, colour bool) string {
 	const red, green, yellow = "31", "32", "33"
 	paint, rest := yellow, " (could not be checked)"
-	if v.Ended() {
+	if f.Ended() {
 		paint, rest = red, ""
-	} else if v.State == check.Open {
+	} else if f.State == rules.Open {
 		paint, rest = green, ""
 	}
 	if colour {
-		v.State = "\x1b[" + paint + "m" + v.State + "\x1b[0m"
+		f.State = rules.State("\x1b[" + paint + "m" + string(f.State) + "\x1b[0m")
 	}
-	return v.String() + rest
+	return f.Verdict() + rest
 }

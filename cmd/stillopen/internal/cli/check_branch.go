@@ -2,56 +2,60 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
+	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/settings"
 )
 
-func (c *checkCmd) checkBranch(ctx context.Context, sys System, checker *check.Checker) error {
+func (c *checkCmd) checkBranch(ctx context.Context, sys System, finder *facts.Finder) error {
 	if len(c.Refs) > 0 {
 		return settings.Faultf("--branch", "it checks one branch, and takes no pull requests beside it; check them apart")
 	}
-	push, err := checker.LocalPush(ctx, c.Branch)
+	push, err := finder.LocalPush(ctx, c.Branch)
 	if err != nil {
 		return settings.Faultf("--branch", "%w", err)
 	}
-	reports, err := checker.Branches(ctx, push)
+	found, err := finder.Branches(ctx, push)
 	if err != nil {
 		return usageError{err}
 	}
-	r := reports[0]
-	if r.Err != nil && !errors.Is(r.Err, check.ErrDoubtful) {
-		return r.Err
+	b := found[0]
+	if b.Err != nil {
+		return b.Err
 	}
 
-	why := whyNoVerdict(r)
-	if why != "" {
+	out := newListing(sys, nil)
+	line := checkLine{Branch: push.From}
+	if why := whyNoVerdict(b); why != "" {
 		say(sys.Stderr, push.From+why)
+		out.unsure = true
+	} else {
+		_, pull := b.Standing()
+		line.add(pull)
+		out.wrong = pull.Ended()
+		if !c.JSON {
+			out.line(pull.Ref, describe(pull, coloured(sys, sys.Stdout)))
+		}
 	}
 	if c.JSON {
-		err = printJSON(sys.Stdout, checkLine{CheckedAt: r.CheckedAt, Belief: r.Belief, Branch: push.From})
-	} else if why == "" {
-		_, err = fmt.Fprintf(sys.Stdout, "%d  %s\n", r.Pull.Number, describe(r.Verdict, coloured(sys, sys.Stdout)))
+		line.CheckedAt = b.CheckedAt
+		out.json(line)
 	}
-	if err != nil {
-		return err
-	}
-	return verdictStatus(r.Standing == check.Carries, false, why != "")
+	return out.finish()
 }
 
 // whyNoVerdict returns the rest of a sentence about the branch, or "" if it has a verdict.
-func whyNoVerdict(r check.BranchReport) string {
-	switch r.Standing {
-	case check.Unknown:
-		return " could not be checked: " + r.Err.Error()
-	case check.LongLived:
+func whyNoVerdict(b facts.Branch) string {
+	switch standing, pull := b.Standing(); standing {
+	case rules.Unsure:
+		return " could not be checked: " + facts.ErrDoubtful.Error()
+	case rules.LongLived:
 		return " has no pull request: it is a long-lived branch"
-	case check.Reused:
-		return " has no pull request; its name was used by " + r.Ending()
-	case check.HasNone:
-		return " has no pull request in " + r.Pull.Repo.String()
+	case rules.Reused:
+		return " has no pull request; its name was used by " + pull.Ending()
+	case rules.HasNone:
+		return " has no pull request in " + b.Repo.String()
 	default:
 		return ""
 	}

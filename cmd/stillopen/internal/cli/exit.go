@@ -15,28 +15,13 @@ type exitStatus int
 
 const (
 	exitOK exitStatus = iota
-	exitEnded
+	exitWrong
 	exitUsage
 	exitUnverifiable
 	exitFailed
 )
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
-
-// verdictStatus is the table for the commands that give verdicts. A verdict
-// that something has ended stands whatever else could not be checked.
-func verdictStatus(ended, failed, unverifiable bool) exitStatus {
-	switch {
-	case ended:
-		return exitEnded
-	case failed:
-		return exitFailed
-	case unverifiable:
-		return exitUnverifiable
-	default:
-		return exitOK
-	}
-}
 
 // A usageError is a fault in the command line or the input.
 type usageError struct{ error }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/hook"
 	"stillopen/cmd/stillopen/internal/settings"
 )
@@ -23,17 +23,21 @@ func hookTimeout(flags settings.Flags) time.Duration {
 	return 5 * time.Second
 }
 
-// opener opens a Checker that keeps its notes to itself.
-func opener(flags settings.Flags, sys System) hook.Opener {
-	return func() (*check.Checker, error) {
-		s, err := openSession(flags, sys, hookTimeout(flags))
-		if err != nil {
-			return nil, err
-		}
-		checker := s.checker()
-		checker.Note = nil
-		return checker, nil
+// hookSettings is the [hook.Settings] that a hook's flags come to.
+type hookSettings struct {
+	flags settings.Flags
+	sys   System
+}
+
+func (h hookSettings) Open(dir string) (*facts.Finder, error) {
+	s, err := openSession(h.flags, h.sys, hookTimeout(h.flags))
+	if err != nil {
+		return nil, err
 	}
+	s.logNotes = true
+	finder := s.finder()
+	finder.Dir = dir
+	return finder, nil
 }
 
 // hookFailed is a hook's table of exit statuses for an error: there is one, and

@@ -34,7 +34,7 @@ func (c *agentCmd) Run(ctx context.Context, sys System) error {
 		if err != nil {
 			return hook.Reply{}, err
 		}
-		return hook.Agent(ctx, opener(c.Flags, sys), sessions, event)
+		return hook.Agent(ctx, hookSettings{c.Flags, sys}, sessions, event)
 	})
 	if err != nil || reply == (hook.Reply{}) {
 		return err

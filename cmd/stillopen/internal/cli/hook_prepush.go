@@ -26,7 +26,7 @@ func (*prePushCmd) Help() string {
 func (c *prePushCmd) Run(ctx context.Context, sys System) error {
 	outliveReader()
 	decision, err := hook.Within(ctx, hookTimeout(c.Flags), func(ctx context.Context) (hook.PushDecision, error) {
-		return hook.PrePush(ctx, opener(c.Flags, sys), hook.PushEvent{Remote: c.Remote, URL: c.URL, Refs: sys.Stdin, Getenv: sys.Getenv})
+		return hook.PrePush(ctx, hookSettings{c.Flags, sys}, hook.PushEvent{Remote: c.Remote, URL: c.URL, Refs: sys.Stdin, Getenv: sys.Getenv})
 	})
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (c *prePushCmd) Run(ctx context.Context, sys System) error {
 	}
 	if decision.Block {
 		fmt.Fprint(sys.Stderr, hook.HowToGoOn)
-		return exitEnded
+		return exitWrong
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (q *logQueue) drain() {
 			last = true
 		}
 		q.mu.Lock()
-		batch, q.queued = q.queued, batch[:0]
+		batch, q.queued = q.queued, batch[:0] // the two buffers change places
 		q.mu.Unlock()
 
 		// A write for each line, which a pipe keeps whole among other writers'.

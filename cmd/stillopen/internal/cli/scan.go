@@ -1,25 +1,19 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
+	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/cmd/stillopen/internal/text"
 	"stillopen/schema"
 )
-
-const maxTextMiB = 4
 
 type scanCmd struct {
 	Files       []string `arg:"" optional:"" sep:"none" name:"file" help:"A file of Markdown or plain text, or - for standard input."`
@@ -45,9 +39,9 @@ Examples:
 }
 
 func (c *scanCmd) Run(ctx context.Context, sys System) (err error) {
-	var news check.News
+	var rule rules.Scan
 	if c.MergedAfter != "" {
-		if news.After, err = parseTime(c.MergedAfter, time.Now()); err != nil {
+		if rule.MergedAfter, err = parseTime(c.MergedAfter, time.Now()); err != nil {
 			return settings.Faultf("--merged-after", "%w", err)
 		}
 	}
@@ -55,71 +49,77 @@ func (c *scanCmd) Run(ctx context.Context, sys System) (err error) {
 	if err != nil {
 		return err
 	}
-	texts, err := c.read(sys.Stdin)
+	return c.scan(ctx, sys, s.finder(), rule)
+}
+
+func (c *scanCmd) scan(ctx context.Context, sys System, finder *facts.Finder, rule rules.Scan) error {
+	texts, err := c.read(ctx, sys, finder, rule)
+	if err != nil {
+		return err
+	}
+	chosen, leftOut, err := rules.Choose(texts...)
 	if err != nil {
 		return usageError{err}
 	}
-	scan, err := s.checker().Scan(ctx, texts, news)
-	if err != nil {
-		return usageError{err}
-	}
-	return c.report(sys, scan)
-}
+	known := finder.States(ctx, chosen)
 
-// parseTime reads RFC 3339, a date in UTC, or how long before now.
-func parseTime(s string, now time.Time) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if t, err := time.Parse(layout, strings.ToUpper(s)); err == nil {
-			return t.Add(time.Nanosecond), nil // never the zero time, which would turn the rule off
+	out := newListing(sys, nil)
+	if leftOut {
+		say(sys.Stderr, fmt.Sprintf("some mentions were not looked up, since the limit is %d pull requests in %d repositories", refs.MaxRefs, refs.MaxRepos))
+		out.unsure = true
+	}
+	named := map[refs.Ref]bool{} // in a line of output
+	for i, mentions := range texts {
+		for _, m := range mentions {
+			if found := rule.Judge(m, known.Of(m.Ref)); found.Kind != "" && found.Failure == nil {
+				c.print(out, c.Files[i], m.Line, found)
+				named[found.Ref] = true
+			}
 		}
 	}
-	if number, ok := strings.CutSuffix(s, "d"); ok {
-		if days, err := strconv.ParseUint(number, 10, 16); err == nil {
-			return now.UTC().AddDate(0, 0, -int(days)), nil
+	for _, ref := range chosen {
+		switch f := known.Of(ref); {
+		case f.Failure != nil:
+			out.fail(f, true)
+		case !f.Settled() && !f.NotFound() && !named[ref]: // it may be news, for all we know
+			say(sys.Stderr, fmt.Sprintf("%s could not be checked: %s", ref, f.State))
+			out.unsure = true
 		}
 	}
-	if ago, err := time.ParseDuration(s); err == nil && ago > 0 {
-		return now.Add(-ago), nil
-	}
-	return time.Time{}, fmt.Errorf("%s is not a time; give one such as 2026-07-30T09:00:00Z or 2026-07-30, or how long ago: 90m, 24h or 7d", text.Quote(s))
+	return out.finish()
 }
 
-func (c *scanCmd) read(stdin io.Reader) ([]string, error) {
+// read returns the mentions that rule needs in each file, with their repositories.
+func (c *scanCmd) read(ctx context.Context, sys System, finder *facts.Finder, rule rules.Scan) ([][]rules.Mention, error) {
 	if len(c.Files) == 0 {
-		return nil, errors.New("no text: give a file, or - for standard input")
+		return nil, usagef("no text: give a file, or - for standard input")
 	}
-	texts := make([]string, len(c.Files))
+	texts := make([][]rules.Mention, len(c.Files))
+	var noDefault error
 	for i, name := range c.Files {
 		if slices.Contains(c.Files[:i], name) {
 			continue
 		}
-		var err error
-		if texts[i], err = readText(name, stdin); err != nil {
-			if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-				err = pathError.Err
-			}
-			return nil, fmt.Errorf("cannot read %s: %w", text.Quote(name), err)
+		reading, err := readFile(name, sys.Stdin, finder.Host)
+		if err != nil {
+			return nil, unreadable(name, err)
 		}
+		said := rules.Weigh(reading)
+		said.Mentions = slices.DeleteFunc(said.Mentions, func(m rules.Mention) bool { return !rule.Needs(m) })
+		mentions, err := finder.Locate(ctx, said)
+		if err != nil && noDefault == nil {
+			bare := said.Mentions[slices.IndexFunc(said.Mentions, func(m rules.Mention) bool { return m.Repo.IsZero() })]
+			noDefault = fmt.Errorf("passing over %s and any other bare number; %w", bare.Ref, err)
+		}
+		if _, bad := errors.AsType[*settings.Error](err); bad {
+			return nil, err
+		}
+		texts[i] = rules.ByLine(mentions)
+	}
+	if noDefault != nil {
+		say(sys.Stderr, noDefault.Error())
 	}
 	return texts, nil
-}
-
-func readText(name string, stdin io.Reader) (string, error) {
-	r := stdin
-	if name != "-" {
-		f, err := os.Open(name)
-		if err != nil {
-			return "", err
-		}
-		defer f.Close()
-		r = f
-	}
-	s, err := text.Read(r, maxTextMiB)
-	if err == nil && strings.Contains(s, "\x00") {
-		// Nothing would be found in it, which must not pass for "nothing is stale".
-		return "", errors.New("it is not text, or it is UTF-16 with no byte order mark; save it as UTF-8")
-	}
-	return text.Plain(s), err
 }
 
 // A scanLine is a line of scan --json.
@@ -128,39 +128,15 @@ type scanLine struct {
 	Line    int         `json:"line"`
 	Repo    schema.Repo `json:"repo"`
 	Number  int         `json:"number"`
-	Verdict string      `json:"verdict"`
+	Verdict rules.State `json:"verdict"`
 }
 
-// report prints the findings and the failures, and returns the exit status.
-func (c *scanCmd) report(sys System, scan *check.Scan) (err error) {
-	stale, failed, unverifiable := false, false, scan.Unchecked > 0
-	for _, f := range scan.Failures {
-		if _, ok := errors.AsType[*settings.Error](f.Err); ok {
-			return f.Err
-		}
-		if f.Repo.IsZero() {
-			say(sys.Stderr, "passing over bare numbers; "+f.Err.Error())
-			continue
-		}
-		failed = true
-		complain(sys.Stderr, f.Err)
-		say(sys.Stderr, f.Repo.String()+" was not checked")
+func (c *scanCmd) print(out *listing, file string, line int, found rules.Finding) {
+	out.wrong = out.wrong || found.Stale()
+	out.unsure = out.unsure || found.Kind == rules.Unchecked
+	if c.JSON {
+		out.json(scanLine{File: file, Line: line, Repo: found.Repo, Number: found.Number, Verdict: found.State})
+	} else if found.Kind != rules.Holds {
+		fmt.Fprintf(out, "%s:%d: %s\n", text.Printable(file), line, found)
 	}
-	out := bufio.NewWriter(sys.Stdout)
-	for f := range scan.Findings() {
-		holds := f.Verdict.State == check.Open
-		stale, unverifiable = stale || f.Stale(), unverifiable || !holds && !f.Stale()
-		if c.JSON {
-			err = printJSON(out, scanLine{c.Files[f.Text], f.Line, f.Repo, f.Number, f.Verdict.State})
-		} else if !holds {
-			_, err = fmt.Fprintf(out, "%s:%d: %s\n", text.Printable(c.Files[f.Text]), f.Line, f)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := out.Flush(); err != nil {
-		return err
-	}
-	return verdictStatus(stale, failed, unverifiable)
 }

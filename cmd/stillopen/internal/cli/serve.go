@@ -10,6 +10,7 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
+	"stillopen/cmd/stillopen/internal/connect"
 	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/mcp"
 )
@@ -64,7 +65,7 @@ func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
 		defer stopMetrics()
 		return server.Serve(ctx, listener, server.Handler(admission))
 	})
-	started.Str("auth", access.Mode()).Str("version", s.sys.version()).Msg("serving")
+	started.Str("auth", string(access.Mode)).Str("version", s.sys.version()).Msg("serving")
 	<-ctx.Done()
 	s.log.Info().Msg("draining; a second signal ends the calls in flight")
 	return s.ended(group.Wait())
@@ -72,17 +73,17 @@ func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
 
 // build returns the tool, and who may reach it.
 func build(ctx context.Context, s *serverSession, access *settings.Access) (_ *mcp.Server, admission mcp.HTTPConfig, _ error) {
-	if err := s.openSource(access.Credentials()); err != nil {
+	if err := s.openSource(access.Mode.Credentials()); err != nil {
 		return nil, admission, err
 	}
-	repo, err := s.NamedRepo(s.source)
+	repo, err := s.NamedRepo()
 	if err != nil {
 		return nil, admission, err
 	}
 	if err := access.RefuseNothingToServe(repo); err != nil {
 		return nil, admission, err
 	}
-	gate, err := access.OpenGate(ctx, s.log)
+	gate, err := connect.OpenGate(ctx, s.Settings, access, s.log)
 	if err != nil {
 		return nil, admission, err
 	}

@@ -31,7 +31,7 @@ func runServer(ctx context.Context, flags settings.Flags, sys System, serve func
 	}
 	log, queue := newServerLogger(sys, resolved.LogLevel)
 	defer queue.flush()
-	return serve(ctx, &serverSession{session{Settings: resolved, sys: sys, log: log}, queue})
+	return serve(ctx, &serverSession{session{Settings: resolved, sys: sys, log: log, logNotes: true}, queue})
 }
 
 // ended logs the error that stopped a running server, if any. Printing it, as
@@ -49,6 +49,6 @@ func (s *serverSession) tool(defaultRepo schema.Repo, limits settings.Limits) *m
 	return mcp.New(mcp.Config{
 		Source: s.source.Answers, Replaying: s.source.Replaying, MadeUp: s.source.MadeUp, Host: s.Host, Timeout: s.Timeout,
 		DefaultRepo: defaultRepo, Allowed: limits.Allowed, Rate: limits.Rate,
-		Portable: s.Portable, Version: s.sys.version(), Log: s.log, DroppedLogLines: s.logQueue.dropped.Load,
+		Portable: s.Flags.PortableSchema, Version: s.sys.version(), Log: s.log, DroppedLogLines: s.logQueue.dropped.Load,
 	})
 }

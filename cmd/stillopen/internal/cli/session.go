@@ -5,19 +5,23 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/connect"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/schema"
 )
 
 const callTimeout = 20 * time.Second
 
-// A session is what a command that asks GitHub works with.
+// A session is what a command that asks GitHub works with. It is a [facts.Command].
 type session struct {
 	*settings.Settings
 	sys    System
 	log    zerolog.Logger
-	source settings.Source
+	source connect.Source
+
+	// logNotes is for a hook or a server, whose standard error no person reads.
+	logNotes bool
 }
 
 // openSession begins a command that makes its own calls, and then ends.
@@ -31,15 +35,21 @@ func openSession(flags settings.Flags, sys System, timeout time.Duration) (*sess
 }
 
 func (s *session) openSource(whose settings.Credentials) (err error) {
-	s.source, err = s.OpenSource(whose, s.sys.version(), s.log)
+	s.source, err = connect.Open(s.Settings, whose, s.sys.version(), s.log)
 	return err
 }
 
-// checker returns a Checker for the working directory, whose notes go to standard error.
-func (s *session) checker() *check.Checker {
-	return &check.Checker{
-		Source: s.source.Answers, Host: s.Host, Timeout: s.Timeout, Log: s.log,
-		NamedRepo: func() (schema.Repo, error) { return s.NamedRepo(s.source) },
-		Note:      func(note string) { say(s.sys.Stderr, note) },
+// finder returns a Finder for the working directory.
+func (s *session) finder() *facts.Finder {
+	return &facts.Finder{Source: s.source.Answers, Host: s.Host, Timeout: s.Timeout, Log: s.log, Command: s}
+}
+
+func (s *session) NamedRepo() (schema.Repo, error) { return s.Settings.NamedRepo(s.source.Repo) }
+
+func (s *session) Note(message string) {
+	if s.logNotes {
+		s.log.Info().Msg(message)
+	} else {
+		say(s.sys.Stderr, message)
 	}
 }

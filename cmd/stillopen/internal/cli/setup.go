@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
 	"stillopen/cmd/stillopen/internal/install"
 	"stillopen/cmd/stillopen/internal/settings"
@@ -164,16 +164,16 @@ func printableLines(message string) string {
 
 // tryCall makes one call, so that a missing token shows now and not in the middle of an agent's work.
 func tryCall(ctx context.Context, s *session) error {
-	checker := s.checker()
-	repo, err := checker.DefaultRepo(ctx)
-	if check.IsNoDefault(err) {
+	finder := s.finder()
+	repo, err := finder.DefaultRepo(ctx)
+	if facts.IsNoDefault(err) {
 		fmt.Fprintf(s.sys.Stdout, "\nThere is no repository on %s here, so no call was made. To try one, run setup again in a clone.\n", s.Host)
 		return nil
 	} else if err != nil {
 		return err
 	}
 	fmt.Fprintf(s.sys.Stdout, "\nHost:        %s\nRepository:  %s\nToken from:  %s\n", s.Host, repo, text.Printable(s.source.Origin))
-	if failure := checker.Numbers(ctx, repo, nil).Failure; failure != nil {
+	if _, failure := finder.Call(ctx, repo); failure != nil {
 		return failure
 	}
 	fmt.Fprintln(s.sys.Stdout, "A call succeeded.")

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/settings"
 )
 
@@ -34,12 +34,10 @@ func (c *stdioCmd) serve(ctx context.Context, s *serverSession) error {
 	if err := s.openSource(settings.OwnCredential); err != nil {
 		return err
 	}
-	clone := s.checker()
-	clone.Note = func(note string) { s.log.Info().Msg(note) }
-	repo, err := clone.DefaultRepo(ctx)
+	repo, err := s.finder().DefaultRepo(ctx)
 	if _, bad := errors.AsType[*settings.Error](err); bad {
 		return err
-	} else if err != nil && !check.IsNoDefault(err) {
+	} else if err != nil && !facts.IsNoDefault(err) {
 		s.log.Warn().Err(err).Msg("each call must name its repository")
 	}
 	return s.ended(s.tool(repo, limits).ServeStdio(ctx, s.sys.Stdin, s.sys.Stdout))

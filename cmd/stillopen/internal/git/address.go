@@ -66,7 +66,8 @@ func parseURL(s string) (*url.URL, bool) {
 
 // isHost ignores the port, since git may use another than the API.
 func (c *Clone) isHost(name string) bool {
-	host, name := (&url.URL{Host: c.host}).Hostname(), strings.ToLower(name)
+	host := (&url.URL{Host: c.host}).Hostname()
+	name = strings.ToLower(name)
 	return name == host || name == "www."+host || name == "ssh."+host // the last is SSH over port 443
 }
 

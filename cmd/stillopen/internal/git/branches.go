@@ -17,7 +17,7 @@ var ErrNoBranch = errors.New("HEAD is detached, or its branch has no commit yet;
 // Branches are a clone's local and remote branches at one moment. They are safe
 // for concurrent use.
 type Branches struct {
-	clone    *Clone
+	*Clone
 	all      []Branch
 	defaults []string // the names that the remotes' HEADs point to
 }
@@ -33,18 +33,20 @@ type Branch struct {
 // Branches lists the branches.
 func (c *Clone) Branches(ctx context.Context) (*Branches, error) {
 	list, err := c.git(ctx, "for-each-ref", "--format=%(HEAD)\t%(objectname)\t%(refname)\t%(symref)", "refs/heads", "refs/remotes")
-	b := &Branches{clone: c}
+	b := &Branches{Clone: c}
 	for line := range strings.Lines(list) {
-		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		if len(f) != 4 {
+		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		if len(fields) != 4 {
 			return nil, fmt.Errorf("git for-each-ref printed %s", text.Quote(line))
 		}
-		if name, local := c.branchName(f[2]); !local && name == "HEAD" && f[3] != "" {
-			name, _ = c.branchName(f[3])
+		mark, tip, ref, target := fields[0], fields[1], fields[2], fields[3]
+		name, local := c.branchName(ref)
+		if !local && name == "HEAD" && target != "" {
+			name, _ = c.branchName(target)
 			b.defaults = append(b.defaults, name)
-		} else {
-			b.all = append(b.all, Branch{Name: name, Tip: f[1], local: local, current: f[0] == "*"})
+			continue
 		}
+		b.all = append(b.all, Branch{Name: name, Tip: tip, local: local, current: mark == "*"})
 	}
 	return b, err
 }
@@ -81,7 +83,7 @@ func (b *Branches) Local(name string) (Branch, error) {
 // LongLived reports whether a remote's HEAD points to name, or a glob in
 // stillopen.longLived matches it.
 func (b *Branches) LongLived(name string) bool {
-	return slices.Contains(b.defaults, name) || slices.ContainsFunc(b.clone.config["stillopen.longlived"], func(glob string) bool {
+	return slices.Contains(b.defaults, name) || slices.ContainsFunc(b.config["stillopen.longlived"], func(glob string) bool {
 		// With the slashes hidden, a star crosses them. No name holds a space.
 		matched, _ := path.Match(strings.ReplaceAll(glob, "/", " "), strings.ReplaceAll(name, "/", " "))
 		return matched

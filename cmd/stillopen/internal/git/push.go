@@ -37,7 +37,8 @@ func (c *Clone) Destination(ctx context.Context, branch string) (d Destination, 
 
 	d.Name = branch
 	if number, ok := pullOf(merge); ok && tracked != "" {
-		d.Pull, addresses = number, []address{c.remoteOrURL(tracked).fetch}
+		d.Pull = number
+		addresses = []address{c.remoteOrURL(tracked).fetch}
 	} else if mapped, ok := mapRef(c.config["remote."+name+".push"], branch); ok {
 		d.Name = mapped
 	} else if upstream, ok := strings.CutPrefix(merge, "refs/heads/"); ok && name == tracked &&

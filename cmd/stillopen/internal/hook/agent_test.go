@@ -41,7 +41,7 @@ func (a *agent) expect(want string, event hook.Event) string {
 	if event.Dir == "" {
 		event.Dir = a.clone.Dir
 	}
-	reply, err := hook.Agent(a.Context(), a.checker("", a.token), a.sessions, event)
+	reply, err := hook.Agent(a.Context(), settings{a.upstream, "", a.token}, a.sessions, event)
 	got := reply.Decision + reply.Reason
 	if reply.Start != nil {
 		got += reply.Start.Context
@@ -95,11 +95,18 @@ func TestNewsIsToldOnce(t *testing.T) {
 	a.expect("", stop("The work is in ACME/board#2."))
 
 	// What the agent has said itself, or was told for a claim, is no news either.
-	a.expect("", hook.Event{Name: "Stop", Session: "s", LastMessage: "#3 has merged.", SentBack: true})
+	a.expect("", hook.Event{Name: "Stop", Session: "s", LastMessage: "#3 has merged."})
 	a.expect("#4 is called open", stop("#4 is open."))
 	a.expect("", stop("The work is in #3 and #4."))
 	a.expect("", hook.Event{Name: "Stop", Session: "another", LastMessage: "The work is in #5."})
 	a.expect("#5 merged", stop("The work is in #5."))
+}
+
+func TestTheAgentsWordMakesNothingKnown(t *testing.T) {
+	a := newAgent(t)
+	a.expect("", stop("#16133 has merged."))
+	a.merge(16133, time.Minute)
+	a.expect("#16133 merged at", stop("The work is in #16133."))
 }
 
 func TestWithoutANoteOnlyClaimsAreChecked(t *testing.T) {
@@ -197,4 +204,39 @@ func TestAHookEndsInTimeWhateverItsWorkDoes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestANoteOfTheReleaseBeforeStillOpens(t *testing.T) {
+	a := newAgent(t)
+	if err := os.CopyFS(a.sessions.Dir, os.DirFS("testdata/notes-e6e30b7")); err != nil {
+		t.Fatal(err)
+	}
+	a.sessions.Now = time.Date(2026, 12, 26, 12, 0, 0, 0, time.UTC) // a day after the note was begun
+	a.merge(16129, -time.Hour)
+	a.merge(16133, -time.Hour)
+	if got := a.expect("#16133 merged at", stop("The work is in #16129 and #16133.")); strings.Contains(got, "16129") {
+		t.Errorf("it had been told: %s", got)
+	}
+}
+
+// News that could not be noted would be told again at every turn.
+func TestNewsIsNotToldIfThatCannotBeRemembered(t *testing.T) {
+	a := newAgent(t)
+	a.expect("", hook.Event{Name: "SessionStart", Session: "s"})
+	a.merge(16133, time.Minute)
+	a.damage = func(body []byte) []byte { // while the hook waits for GitHub
+		if err := errors.Join(os.RemoveAll(a.sessions.Dir), os.WriteFile(a.sessions.Dir, nil, 0o600)); err != nil {
+			t.Error(err)
+		}
+		return body
+	}
+	if got := a.expect("#16129 is called open", stop("The work is in #16133.\n\n#16129 is open.")); strings.Contains(got, "16133") {
+		t.Error(got)
+	}
+}
+
+func TestAClaimCountsOverAPlainMentionBeforeIt(t *testing.T) {
+	a := newAgent(t)
+	a.merge(16133, time.Minute)
+	a.expect("#16133 is called open", stop("The work is in #16133.\n\n#16133 is ready to merge."))
 }

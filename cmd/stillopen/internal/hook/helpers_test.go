@@ -1,14 +1,14 @@
 package hook_test
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/check"
-	"stillopen/cmd/stillopen/internal/hook"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/github"
 	"stillopen/github/githubtest"
 	"stillopen/schema"
@@ -33,14 +33,18 @@ func (u *upstream) RoundTrip(r *http.Request) (*http.Response, error) {
 	return resp, err
 }
 
-// checker opens a Checker whose default repository is that of the clone in dir.
-func (u *upstream) checker(dir, token string) hook.Opener {
-	c := &check.Checker{
-		Source: github.NewClient(github.Config{Endpoint: "https://github.invalid/graphql", Transport: u, Credential: github.Token(token, "GH_TOKEN")}),
-		Host:   "github.com", Timeout: time.Minute, Dir: dir,
-		NamedRepo: func() (schema.Repo, error) { return schema.Repo{}, nil },
-	}
-	return func() (*check.Checker, error) { return c, nil }
+// settings open a Finder whose default repository is that of the clone in dir, or else the event's.
+type settings struct {
+	*upstream
+	dir, token string
 }
+
+func (s settings) Open(dir string) (*facts.Finder, error) {
+	client := github.NewClient(github.Config{Endpoint: "https://github.invalid/graphql", Transport: s.upstream, Credential: github.Token(s.token, "GH_TOKEN")})
+	return &facts.Finder{Source: client, Host: "github.com", Timeout: time.Minute, Dir: cmp.Or(s.dir, dir), Command: s}, nil
+}
+
+func (settings) NamedRepo() (schema.Repo, error) { return schema.Repo{}, nil }
+func (settings) Note(string)                     {}
 
 const boardURL = "https://github.com/acme/board"

@@ -11,13 +11,16 @@ import (
 	"fmt"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
+	"stillopen/schema"
 )
 
-// An Opener reads the settings. A hook calls it only once it may have something
-// to check, so that a bad setting bothers nobody else.
-type Opener func() (*check.Checker, error)
+// Settings open a Finder for the clone that dir is in. A hook opens them only
+// once it may have something to check, so that a bad one bothers nobody else.
+type Settings interface {
+	Open(dir string) (*facts.Finder, error)
+}
 
 // Within runs a hook's work, and returns inside the timeout whatever the work
 // does: it may panic, or wait on input that never ends.
@@ -33,13 +36,14 @@ func Within[T any](ctx context.Context, timeout time.Duration, work func(context
 	done := make(chan outcome, 1)
 	go func() {
 		var o outcome
-		defer func() {
-			if p := recover(); p != nil {
-				o.err = fmt.Errorf("internal: a bug in stillopen stopped the hook; please report it (%v)", p)
-			}
-			done <- o
-		}()
-		o.decision, o.err = work(ctx)
+		bug := schema.Attempt(func() error {
+			o.decision, o.err = work(ctx)
+			return nil
+		})
+		if bug != nil {
+			o.err = bug
+		}
+		done <- o
 	}()
 	select {
 	case o := <-done:
@@ -52,7 +56,7 @@ func Within[T any](ctx context.Context, timeout time.Duration, work func(context
 // unlessNothingToCheck drops an error that only says that there is no pull
 // request to ask about. A hook runs everywhere, and most places have none.
 func unlessNothingToCheck(err error) error {
-	if check.IsNoDefault(err) || errors.Is(err, git.ErrElsewhere) || errors.Is(err, git.ErrNoBranch) {
+	if facts.IsNoDefault(err) || errors.Is(err, git.ErrElsewhere) || errors.Is(err, git.ErrNoBranch) {
 		return nil
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/cmd/stillopen/internal/rules"
 )
 
 const keptFor = 30 * 24 * time.Hour
@@ -26,9 +27,8 @@ type Sessions struct {
 // On disk each is a line, and lines are only appended. So two hooks can write at
 // once, and a torn line loses only itself.
 type note struct {
-	path  string
-	began time.Time
-	known map[refs.Ref]bool
+	rules.Note
+	path string
 }
 
 // open returns the session's note, or nil if none can be kept.
@@ -37,20 +37,20 @@ func (s Sessions) open(session string) *note {
 		return nil
 	}
 	name := sha256.Sum256([]byte(session)) // an id may be anything, a path included
-	n := &note{path: filepath.Join(s.Dir, hex.EncodeToString(name[:16])), known: map[refs.Ref]bool{}}
+	n := &note{path: filepath.Join(s.Dir, hex.EncodeToString(name[:16])), Note: rules.Note{Told: map[refs.Ref]bool{}}}
 	if info, err := os.Stat(n.path); err != nil || s.expired(info) {
 		s.sweep()
 	}
 	lines, _ := os.ReadFile(n.path) // if it cannot be read, it is begun again
 	for line := range strings.FieldsSeq(string(lines)) {
 		if ref, ok := refs.ParseShort(line); ok {
-			n.known[ref] = true
-		} else if n.began.IsZero() {
-			n.began, _ = time.Parse(time.RFC3339, line)
+			n.Told[ref] = true
+		} else if n.Began.IsZero() {
+			n.Began, _ = time.Parse(time.RFC3339, line)
 		}
 	}
-	if n.began.IsZero() {
-		n.began = s.Now
+	if n.Began.IsZero() {
+		n.Began = s.Now
 		if os.MkdirAll(s.Dir, 0o700) != nil || !n.append(s.Now.UTC().Format(time.RFC3339Nano)) {
 			return nil
 		}
@@ -70,14 +70,13 @@ func (s Sessions) sweep() {
 	}
 }
 
-func (n *note) knows(key refs.Ref) bool { return n.known[key] }
-
 // add notes that pull requests are no longer news, and reports whether that will last.
 func (n *note) add(keys []refs.Ref) bool {
 	var lines []string
 	for _, key := range keys {
-		if !n.known[key] {
-			n.known[key], lines = true, append(lines, key.String())
+		if !n.Told[key] {
+			n.Told[key] = true
+			lines = append(lines, key.String())
 		}
 	}
 	return lines == nil || n.append(lines...)

@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
+	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/text"
 )
 
@@ -33,36 +34,41 @@ type PushDecision struct {
 
 // PrePush stops commits that would be stranded on the branch of a pull request
 // that has ended.
-func PrePush(ctx context.Context, open Opener, event PushEvent) (d PushDecision, _ error) {
+func PrePush(ctx context.Context, settings Settings, event PushEvent) (d PushDecision, _ error) {
 	pushes, err := event.read()
 	if err != nil || len(pushes) == 0 {
 		return d, err
 	}
-	c, err := open()
+	finder, err := settings.Open("")
 	if err != nil {
 		return d, err
 	}
-	if err := c.Place(ctx, pushes, event.Remote, event.URL); err != nil {
+	if err := finder.Complete(ctx, pushes, event.Remote, event.URL); err != nil {
 		return d, unlessNothingToCheck(err)
 	}
-	if pushes = slices.DeleteFunc(pushes, func(p check.Push) bool { return p.LongLived }); len(pushes) == 0 {
+	pushes = slices.DeleteFunc(pushes, func(p facts.Push) bool { return p.LongLived })
+	if len(pushes) == 0 {
 		return d, nil
 	}
-	reports, err := c.Branches(ctx, pushes...)
-	for _, r := range reports {
-		switch {
-		case r.Err != nil:
-			if !slices.ContainsFunc(d.Failures, func(err error) bool { return err.Error() == r.Err.Error() }) {
-				d.Failures = append(d.Failures, r.Err)
+	branches, err := finder.Branches(ctx, pushes...)
+	for _, b := range branches {
+		standing, pull := b.Standing()
+		if standing == rules.Unsure {
+			b.Err = facts.ErrDoubtful
+		}
+		switch name := b.Push.Name; {
+		case b.Err != nil:
+			if !slices.ContainsFunc(d.Failures, func(err error) bool { return err.Error() == b.Err.Error() }) {
+				d.Failures = append(d.Failures, b.Err)
 			}
-			d.Notes = append(d.Notes, r.Name+" was not checked, and is let through")
-		case r.Standing == check.Carries && r.AtHead:
-			d.Notes = append(d.Notes, fmt.Sprintf("%s is just the head of %s. New commits on it would not land", r.Name, r.Ending()))
-		case r.Standing == check.Carries:
+			d.Notes = append(d.Notes, name+" was not checked, and is let through")
+		case standing == rules.Carries && pull.HasHead(b.Push.Tip):
+			d.Notes = append(d.Notes, fmt.Sprintf("%s is just the head of %s. New commits on it would not land", name, pull.Ending()))
+		case standing == rules.Carries:
 			d.Block = true
-			d.Notes = append(d.Notes, fmt.Sprintf("%s is the branch of %s. These commits will not land through it", r.Name, r.Ending()))
-		case r.Standing == check.Reused:
-			d.Notes = append(d.Notes, fmt.Sprintf("the name %s was used by %s. These commits need a pull request of their own", r.Name, r.Ending()))
+			d.Notes = append(d.Notes, fmt.Sprintf("%s is the branch of %s. These commits will not land through it", name, pull.Ending()))
+		case standing == rules.Reused:
+			d.Notes = append(d.Notes, fmt.Sprintf("the name %s was used by %s. These commits need a pull request of their own", name, pull.Ending()))
 		}
 	}
 	return d, unlessNothingToCheck(err)
@@ -77,11 +83,11 @@ const HowToGoOn = `The push was stopped. To go on, do one of these:
 
 // read returns the commits that are pushed to branches. Under the pre-commit
 // framework it fills in Remote and URL.
-func (e *PushEvent) read() (pushes []check.Push, _ error) {
+func (e *PushEvent) read() (pushes []facts.Push, _ error) {
 	add := func(from, tip, to string) {
 		deletion := tip != "" && strings.Trim(tip, "0") == ""
 		if name, ok := strings.CutPrefix(to, "refs/heads/"); ok && !deletion {
-			pushes = append(pushes, check.Push{Destination: git.Destination{Name: name}, Tip: tip, From: from})
+			pushes = append(pushes, facts.Push{Destination: git.Destination{Name: name}, Tip: tip, From: from})
 		}
 	}
 	given := false
@@ -102,7 +108,8 @@ func (e *PushEvent) read() (pushes []check.Push, _ error) {
 		}
 	}
 	if to := e.Getenv("PRE_COMMIT_REMOTE_BRANCH"); !given && to != "" {
-		e.Remote, e.URL = e.Getenv("PRE_COMMIT_REMOTE_NAME"), e.Getenv("PRE_COMMIT_REMOTE_URL")
+		e.Remote = e.Getenv("PRE_COMMIT_REMOTE_NAME")
+		e.URL = e.Getenv("PRE_COMMIT_REMOTE_URL")
 		add(e.Getenv("PRE_COMMIT_LOCAL_BRANCH"), e.Getenv("PRE_COMMIT_TO_REF"), to)
 	}
 	if e.URL == "" {

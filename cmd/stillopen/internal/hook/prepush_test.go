@@ -19,7 +19,7 @@ import (
 
 func push(ctx context.Context, u *upstream, c *gittest.Clone, url string, tip *gittest.Commit) (hook.PushDecision, error) {
 	line := "refs/heads/fix " + tip.ID + " refs/heads/fix " + strings.Repeat("0", 40) + "\n"
-	return hook.PrePush(ctx, u.checker(c.Dir, "token"), hook.PushEvent{Remote: "origin", URL: url, Refs: strings.NewReader(line), Getenv: func(string) string { return "" }})
+	return hook.PrePush(ctx, settings{u, c.Dir, "token"}, hook.PushEvent{Remote: "origin", URL: url, Refs: strings.NewReader(line), Getenv: func(string) string { return "" }})
 }
 
 // A story is a generated history of main, and of a branch named fix.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 
 	"stillopen/cmd/stillopen/internal/text"
@@ -25,26 +26,51 @@ type AccessFlags struct {
 	LimitFlags
 }
 
+// A Mode is a value of --auth.
+type Mode string
+
+// The modes.
+const (
+	AuthNone   Mode = "none"
+	AuthKey    Mode = "key"
+	AuthOIDC   Mode = "oidc"
+	AuthGitHub Mode = "github"
+)
+
+// lends reports whether named callers act with the server's credential. They
+// may then name only the repositories that are listed.
+func (m Mode) lends() bool { return m == AuthKey || m == AuthOIDC }
+
+// A Credentials value says whose token a call goes to GitHub with.
+type Credentials int
+
+// The two kinds of [Credentials].
+const (
+	OwnCredential Credentials = iota // from the flags, a variable or gh
+	CallersTokens                    // each call brings one
+)
+
+// Credentials says whose token goes to GitHub.
+func (m Mode) Credentials() Credentials {
+	if m == AuthGitHub {
+		return CallersTokens
+	}
+	return OwnCredential
+}
+
 // Access is what [AccessFlags] come to.
 type Access struct {
 	Limits
+	Mode           Mode
+	KeyFile        string
+	OIDC           mcp.OIDCConfig
 	Hosts, Origins []string
-
-	mode   *mode
-	flags  AccessFlags
-	getenv func(string) string
 }
-
-// Mode returns the value of --auth.
-func (a *Access) Mode() string { return a.mode.name }
-
-// Credentials says whose token goes to GitHub.
-func (a *Access) Credentials() Credentials { return a.mode.credentials }
 
 // Access validates f.
 func (s *Settings) Access(f AccessFlags) (_ *Access, err error) {
-	a := &Access{mode: modeNamed(cmp.Or(f.Auth, authNone)), flags: f, getenv: s.getenv}
-	if err := s.refuseExposure(f, a.mode); err != nil {
+	a := &Access{Mode: cmp.Or(Mode(f.Auth), AuthNone), KeyFile: f.KeyFile}
+	if err := s.refuseExposure(f, a.Mode); err != nil {
 		return nil, err
 	}
 	for _, host := range trimmed(f.AllowHost) {
@@ -63,33 +89,38 @@ func (s *Settings) Access(f AccessFlags) (_ *Access, err error) {
 		}
 		a.Origins = append(a.Origins, origin)
 	}
-	a.Limits, err = s.limits(f.LimitFlags, a.mode)
+	if a.Limits, err = s.limits(f.LimitFlags, a.Mode); err != nil {
+		return nil, err
+	}
+	if a.Mode == AuthOIDC {
+		a.OIDC, err = f.config()
+	}
 	return a, err
 }
 
 // refuseExposure refuses the settings that would let more people use the
 // server's credential, or use it for more, than the operator meant.
-func (s *Settings) refuseExposure(f AccessFlags, m *mode) error {
+func (s *Settings) refuseExposure(f AccessFlags, m Mode) error {
 	const choose = "choose --auth key, oidc or github, or give --auth none if something else keeps strangers out"
 	_, _, badAddress := net.SplitHostPort(f.Listen)
 	switch {
 	case badAddress != nil:
 		return Faultf("--listen", "%s is not HOST:PORT, such as 127.0.0.1:8080", text.Quote(f.Listen))
-	case m == nil:
+	case !slices.Contains([]Mode{AuthNone, AuthKey, AuthOIDC, AuthGitHub}, m):
 		return Faultf("--auth", "%s is not a mode; give none, key, oidc or github", text.Quote(f.Auth))
 	case f.Auth == "" && !mcp.IsLoopback(f.Listen):
 		return Faultf("--listen", "%s would let anyone who can reach it use the server's GitHub credential; "+choose, f.Listen)
 	case f.Auth == "" && len(f.AllowHost) > 0:
 		return Faultf("--allow-host", "it would let anyone behind the proxy use the server's GitHub credential; "+choose)
-	case (m.name == authKey) != (f.KeyFile != ""):
+	case (m == AuthKey) != (f.KeyFile != ""):
 		return conflictf("--auth", "--key-file", "--auth key and a key file go together; give both")
-	case m.name == authOIDC && (f.OIDCIssuer == "" || f.PublicURL == ""):
+	case m == AuthOIDC && (f.OIDCIssuer == "" || f.PublicURL == ""):
 		return Faultf("--auth", "oidc needs --oidc-issuer and --public-url")
-	case m.name != authOIDC && f.firstGuard() != "":
+	case m != AuthOIDC && f.firstGuard() != "":
 		return Faultf(f.firstGuard(), "it protects nothing without --auth oidc")
-	case m.credentials == CallersTokens && s.flags.AppID != "":
+	case m == AuthGitHub && s.Flags.AppID != "":
 		return conflictf("--auth", "--app-id", "github uses callers' own tokens, never the server's; leave out --app-id")
-	case m.name != authNone && s.flags.Record != "":
+	case m != AuthNone && s.Flags.Record != "":
 		return conflictf("--auth", "--record", "--record needs --auth none: it would put every caller's answers in one file")
 	}
 	return nil
@@ -97,8 +128,8 @@ func (s *Settings) refuseExposure(f AccessFlags, m *mode) error {
 
 // RefuseNothingToServe refuses a server on which callers could name no repository.
 func (a *Access) RefuseNothingToServe(defaultRepo schema.Repo) error {
-	if a.mode.lends && defaultRepo.IsZero() && len(a.Allowed) == 0 {
-		return Faultf("--auth", "%s needs --repo or --allow-repo, to say which repositories callers may read with the server's credential", a.mode.name)
+	if a.Mode.lends() && defaultRepo.IsZero() && len(a.Allowed) == 0 {
+		return Faultf("--auth", "%s needs --repo or --allow-repo, to say which repositories callers may read with the server's credential", a.Mode)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"cmp"
 	"strings"
 
 	"stillopen/mcp"
@@ -26,16 +25,22 @@ type Limits struct {
 }
 
 // LocalLimits returns the limits on the one caller that stdio has.
-func (s *Settings) LocalLimits(f LimitFlags) (Limits, error) { return s.limits(f, modeNamed(authNone)) }
+func (s *Settings) LocalLimits(f LimitFlags) (Limits, error) { return s.limits(f, AuthNone) }
 
-func (s *Settings) limits(f LimitFlags, m *mode) (l Limits, err error) {
-	if !s.flags.offline() {
-		l.Rate = m.rate
+func (s *Settings) limits(f LimitFlags, m Mode) (l Limits, err error) {
+	switch {
+	case f.Rate != nil:
+		l.Rate = *f.Rate
+	case s.Flags.offline():
+	case m == AuthNone:
+		l.Rate = sharedRate
+	default:
+		l.Rate = namedRate
 	}
-	if l.Rate = *cmp.Or(f.Rate, &l.Rate); l.Rate < 0 {
+	if l.Rate < 0 {
 		return l, Faultf("--rate", "give a number of calls a minute, or 0 for no limit")
 	}
-	if f.AllowRepo == nil && !m.lends {
+	if f.AllowRepo == nil && !m.lends() {
 		return l, nil
 	}
 	if l.Allowed, err = mcp.ParseAllowlist(trimmed(f.AllowRepo)); err != nil {

@@ -1,12 +1,9 @@
 package settings
 
 import (
-	"context"
 	"errors"
 	"net/url"
 	"strings"
-
-	"github.com/rs/zerolog"
 
 	"stillopen/cmd/stillopen/internal/text"
 	"stillopen/mcp"
@@ -63,29 +60,19 @@ func (f OIDCFlags) firstGuard() string {
 	return ""
 }
 
-func (a *Access) oidcAuth(ctx context.Context, log zerolog.Logger) (_ Gate, err error) {
-	f := a.flags
+func (f OIDCFlags) config() (cfg mcp.OIDCConfig, err error) {
 	if _, err := parseSecureURL(f.OIDCIssuer); err != nil {
-		return Gate{}, Faultf("--oidc-issuer", "%w", err)
+		return cfg, Faultf("--oidc-issuer", "%w", err)
 	}
 	if u, err := url.Parse(f.PublicURL); err != nil || u.Host == "" || u.Fragment != "" || u.Scheme != "https" && u.Scheme != "http" {
-		return Gate{}, Faultf("--public-url", "give the full URL at which callers reach /mcp, such as https://mcp.example.com/mcp")
+		return cfg, Faultf("--public-url", "give the full URL at which callers reach /mcp, such as https://mcp.example.com/mcp")
 	}
-	cfg := mcp.OIDCConfig{
+	cfg = mcp.OIDCConfig{
 		Issuer: f.OIDCIssuer, PublicURL: f.PublicURL, Audiences: trimmed(f.OIDCAudience), Scopes: strings.Fields(string(f.OIDCScope)),
-		RepoClaim: string(f.OIDCRepoClaim), Log: log,
+		RepoClaim: string(f.OIDCRepoClaim),
 	}
-	if cfg.Claims, err = parseClaims(f.OIDCClaim); err != nil {
-		return Gate{}, err
-	}
-	if cfg.Transport, err = newTransport(a.getenv); err != nil {
-		return Gate{}, err
-	}
-	auth, err := mcp.OIDCAuth(ctx, cfg)
-	if err != nil {
-		return Gate{}, Faultf("--oidc-issuer", "%w", err)
-	}
-	return Gate{Auth: auth}, nil
+	cfg.Claims, err = parseClaims(f.OIDCClaim)
+	return cfg, err
 }
 
 func parseClaims(pairs []string) (map[string][]string, error) {

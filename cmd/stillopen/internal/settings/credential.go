@@ -1,47 +1,29 @@
 package settings
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"os"
 	"strings"
-
-	"stillopen/github"
 )
 
-// credential returns the process's own credential, and where it comes from. gh
-// is not asked until a call needs a token.
-func (s *Settings) credential() (_ github.Credential, origin string, _ error) {
-	if s.flags.AppID != "" {
-		app, err := s.app()
-		return app, "the GitHub App " + s.flags.AppID, err
-	}
-	names := s.tokenVariables()
-	advice := []string{fmt.Sprintf("Set %s where stillopen starts, or run `gh auth login --hostname %s`.", strings.Join(names, " or "), s.Host)}
-	for _, name := range names {
-		switch value := s.getenv(name); {
-		case isToken(value):
-			return github.Token(value, name), name, nil
-		case strings.TrimSpace(value) != "":
-			advice = append(advice, name+" holds an unexpanded variable instead of a token: set that variable where the client starts.")
-		}
-	}
-	find := func(ctx context.Context) string { return gh{s.getenv}.token(ctx, s.Host) }
-	return github.Login(find, strings.Join(advice, " ")), "gh's login", nil
+// A Token is the one that a variable holds, if any does.
+type Token struct {
+	Value, Variable string
+	Advice          string // what to do if there is none, and gh has none either
 }
 
-func (s *Settings) app() (github.Credential, error) {
-	key, err := os.ReadFile(s.flags.AppKeyFile)
-	if err != nil {
-		// The error would repeat the flag's value, and people do give the key itself.
-		return nil, Faultf("--app-key-file", "give the path of a readable PEM file: %w", errors.Unwrap(err))
+// Token returns the first token among the host's variables.
+func (s *Settings) Token() Token {
+	names := s.tokenVariables()
+	advice := fmt.Sprintf("Set %s where stillopen starts, or run `gh auth login --hostname %s`.", strings.Join(names, " or "), s.Host)
+	for _, name := range names {
+		switch value := s.Getenv(name); {
+		case isToken(value):
+			return Token{Value: value, Variable: name}
+		case strings.TrimSpace(value) != "":
+			advice += " " + name + " holds an unexpanded variable instead of a token: set that variable where the client starts."
+		}
 	}
-	app, err := github.App(s.flags.AppID, key)
-	if err != nil {
-		return nil, Faultf("--app-key-file", "%s: %w", s.flags.AppKeyFile, err)
-	}
-	return app, nil
+	return Token{Advice: advice}
 }
 
 // isToken reports whether a token's variable counts as set. Some clients pass

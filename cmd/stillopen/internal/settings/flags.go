@@ -16,3 +16,30 @@ type Flags struct {
 	LogLevel       string `placeholder:"LEVEL" help:"debug, info, warn or error. Default: info for serve and stdio, otherwise warn."`
 	PortableSchema bool   `help:"Advertise the input schema without the constraint keywords that some model providers refuse."`
 }
+
+// SourceFlags put a file in the place of GitHub, or beside it.
+type SourceFlags struct {
+	Scenario string `group:"Testing" placeholder:"FILE" help:"Answer from the made-up pull requests in FILE, with no token and no network."`
+	Record   string `group:"Testing" placeholder:"FILE" help:"Add GitHub's answers to the cassette FILE."`
+	Replay   string `group:"Testing" placeholder:"FILE" help:"Answer from the cassette FILE, with no token and no network."`
+	Demo     bool   `group:"Testing" help:"Answer from the built-in cassette of acme/board."`
+}
+
+func (f SourceFlags) refuseTwoSources() error {
+	var given []string
+	for _, flag := range []struct {
+		name string
+		set  bool
+	}{{"--scenario", f.Scenario != ""}, {"--record", f.Record != ""}, {"--replay", f.Replay != ""}, {"--demo", f.Demo}} {
+		if flag.set {
+			given = append(given, flag.name)
+		}
+	}
+	if len(given) > 1 {
+		return conflictf(given[0], given[1], "they exclude each other; give one")
+	}
+	return nil
+}
+
+// offline reports whether a file answers, so that there is no GitHub to spare.
+func (f SourceFlags) offline() bool { return f.Scenario != "" || f.Replay != "" || f.Demo }

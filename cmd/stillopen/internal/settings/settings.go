@@ -1,9 +1,8 @@
 // Package settings turns flags and the environment into validated values:
 // which GitHub to ask, as whom, through what, and who may call a server.
 //
-// [Resolve] decides, and opens nothing but gh's list of hosts. Keys, cassettes
-// and connections are opened only when a command asks for them. Every fault is
-// an [Error] that knows its setting.
+// It opens nothing but gh's list of hosts: keys, cassettes and connections are
+// for package connect. Every fault is an [Error] that knows its setting.
 package settings
 
 import (
@@ -23,10 +22,9 @@ type Settings struct {
 	Site
 	Timeout  time.Duration
 	LogLevel zerolog.Level
-	Portable bool
 
-	flags  Flags
-	getenv func(string) string
+	Flags  Flags // as they were given
+	Getenv func(string) string
 }
 
 // Defaults are the values that differ from one command to another.
@@ -37,7 +35,7 @@ type Defaults struct {
 
 // Resolve validates f, and completes it from the environment and d.
 func Resolve(f Flags, getenv func(string) string, d Defaults) (_ *Settings, err error) {
-	s := &Settings{Timeout: *cmp.Or(f.Timeout, &d.Timeout), Portable: f.PortableSchema, flags: f, getenv: getenv}
+	s := &Settings{Timeout: *cmp.Or(f.Timeout, &d.Timeout), Flags: f, Getenv: getenv}
 	switch {
 	case s.Timeout <= 0:
 		return nil, Faultf("--timeout", "give more than zero, such as 20s")
@@ -71,11 +69,11 @@ func parseLevel(name string) (zerolog.Level, error) {
 // NamedRepo returns the default repository that a flag, the source or a
 // variable names, if any. The variables belong to other programs too, so a bad
 // one is a fault only when it is needed.
-func (s *Settings) NamedRepo(source Source) (schema.Repo, error) {
+func (s *Settings) NamedRepo(sourceRepo string) (schema.Repo, error) {
 	for _, setting := range []struct{ name, value string }{
-		{"--repo", cmp.Or(s.flags.Repo, source.repo)},
-		{"GH_REPO", s.getenv("GH_REPO")},
-		{"GITHUB_REPOSITORY", s.getenv("GITHUB_REPOSITORY")},
+		{"--repo", cmp.Or(s.Flags.Repo, sourceRepo)},
+		{"GH_REPO", s.Getenv("GH_REPO")},
+		{"GITHUB_REPOSITORY", s.Getenv("GITHUB_REPOSITORY")},
 	} {
 		if repo, err := s.parseRepo(setting.name, setting.value); err != nil || !repo.IsZero() {
 			return repo, err

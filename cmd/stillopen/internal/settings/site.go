@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"stillopen/cmd/stillopen/internal/gh"
 	"stillopen/mcp"
 )
 
@@ -25,17 +26,13 @@ type Site struct {
 // findSite settles the host and the endpoint, so that a credential goes only
 // to its own host, to loopback, or to where --graphql-url says.
 func findSite(f Flags, getenv func(string) string) (Site, error) {
-	urlSetting, endpoint := "--graphql-url", f.GraphqlURL
-	if endpoint == "" {
-		urlSetting, endpoint = "GITHUB_GRAPHQL_URL", strings.TrimSpace(getenv("GITHUB_GRAPHQL_URL"))
-	}
-	hostSetting, given := "--host", f.Host
-	if given == "" {
-		hostSetting, given = "GH_HOST", strings.TrimSpace(getenv("GH_HOST"))
-	}
+	urlSetting, endpoint := flagOrVariable("--graphql-url", f.GraphqlURL, "GITHUB_GRAPHQL_URL", getenv)
+	hostSetting, given := flagOrVariable("--host", f.Host, "GH_HOST", getenv)
 	// Any other credential is for github.com unless a host is named.
 	if given == "" && endpoint == "" && f.AppID == "" && !isToken(getenv("GH_TOKEN")) && !isToken(getenv("GITHUB_TOKEN")) {
-		hostSetting, given = "gh's hosts.yml", gh{getenv}.onlyHost()
+		if hosts := gh.Hosts(getenv); len(hosts) == 1 {
+			hostSetting, given = "gh's hosts.yml", hosts[0]
+		}
 	}
 	host, ok := parseHost(cmp.Or(given, dotCom))
 	if !ok {
@@ -60,6 +57,14 @@ func findSite(f Flags, getenv func(string) string) (Site, error) {
 	default:
 		return Site{Host: host, Endpoint: endpoint}, nil
 	}
+}
+
+// flagOrVariable returns a flag's name and value, or if it has none those of a variable.
+func flagOrVariable(flag, value, variable string, getenv func(string) string) (string, string) {
+	if value != "" {
+		return flag, value
+	}
+	return variable, strings.TrimSpace(getenv(variable))
 }
 
 // parseHost reads NAME or NAME:PORT, with or without https:// around it.

@@ -1,17 +1,8 @@
 package settings
 
 import (
-	"context"
-	"errors"
-	"os"
-	"path/filepath"
-	"runtime"
 	"testing"
-	"testing/synctest"
 	"time"
-
-	"github.com/gofrs/flock"
-	"github.com/rs/zerolog"
 )
 
 func withSource(t *testing.T, f SourceFlags) *Settings {
@@ -33,22 +24,4 @@ func TestAFileThatAnswersHasNoRateUnlessOneIsGiven(t *testing.T) {
 			t.Errorf("%+v with --rate 7: rate %d, %v", f, got.Rate, err)
 		}
 	}
-}
-
-func TestAnotherRecordersLockIsNoFaultInTheFlag(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the lock is not on the folder")
-	}
-	dir := t.TempDir()
-	other := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	if err := other.Lock(); err != nil {
-		t.Fatal(err)
-	}
-	defer other.Close()
-	synctest.Test(t, func(t *testing.T) {
-		_, err := withSource(t, SourceFlags{Record: filepath.Join(dir, "calls.yaml")}).OpenSource(CallersTokens, "test", zerolog.Nop())
-		if _, fault := errors.AsType[*Error](err); fault || !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("got %#v", err)
-		}
-	})
 }

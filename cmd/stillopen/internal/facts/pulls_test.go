@@ -1,4 +1,4 @@
-package check_test
+package facts_test
 
 import (
 	"context"
@@ -7,8 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/check"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/github"
 	"stillopen/schema"
 )
@@ -27,16 +28,17 @@ func (allOpen) Ask(_ context.Context, req schema.Request, _ string) (github.Answ
 func TestARepositoryHasAllItsVerdictsOrNone(t *testing.T) {
 	good, bad := schema.Repo{Owner: "acme", Name: "good"}, schema.Repo{Owner: "acme", Name: "bad"}
 	var list []refs.Ref
-	var numbers []int
 	for n := 1; n <= 250; n++ {
-		list, numbers = append(list, refs.Ref{Repo: bad, Number: 500 + n}, refs.Ref{Repo: good, Number: n}), append(numbers, n)
+		list = append(list, refs.Ref{Repo: bad, Number: 500 + n}, refs.Ref{Repo: good, Number: n})
 	}
-	reports := (&check.Checker{Source: allOpen{}, Timeout: time.Minute}).Refs(t.Context(), list)
-
-	if v, failure := reports.Verdict(list[0]); failure == nil || failure.Code != schema.Internal || reports[0].Belief.StillOpen != nil {
-		t.Errorf("after one failed call of three: %v, %v, %+v", v, failure, reports[0])
-	}
-	if r := reports[1]; r.Repo != good || r.CheckedAt != "9798" || !slices.Equal(r.Belief.StillOpen, numbers) {
-		t.Errorf("three calls were joined as %+v", r)
+	known := (&facts.Finder{Source: allOpen{}, Timeout: time.Minute}).States(t.Context(), list)
+	for _, ref := range list {
+		f := known.Of(ref)
+		if ref.Repo == bad && (f.Failure == nil || f.Failure.Code != schema.Internal || f.State != "") {
+			t.Fatalf("after one failed call of three: %+v", f)
+		}
+		if ref.Repo == good && (f.Failure != nil || f.State != rules.Open) {
+			t.Fatalf("beside a failed repository: %+v", f)
+		}
 	}
 }

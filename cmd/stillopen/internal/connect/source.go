@@ -1,0 +1,98 @@
+// Package connect opens what the settings name: the source of answers, the
+// credential that it uses, and a server's gate.
+package connect
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/rs/zerolog"
+
+	"stillopen/cassettes"
+	"stillopen/cmd/stillopen/internal/gh"
+	"stillopen/cmd/stillopen/internal/settings"
+	"stillopen/github"
+)
+
+// A Source is what answers calls, and what commands must know about it.
+type Source struct {
+	Answers   github.Source
+	Replaying bool
+	MadeUp    bool
+	Origin    string // where the token, or else the answers, come from
+	Repo      string // the default repository that it brings, if any
+}
+
+// Open returns a scenario, a cassette, GitHub, or GitHub through a recorder.
+func Open(s *settings.Settings, whose settings.Credentials, version string, log zerolog.Logger) (Source, error) {
+	// These are warnings so that check shows them: a forgotten STILLOPEN_REPLAY must not pass for a live answer.
+	f := s.Flags
+	switch {
+	case f.Scenario != "":
+		scenario, err := cassettes.OpenScenario(f.Scenario, s.Host)
+		if err != nil {
+			return Source{}, settings.Faultf("--scenario", "%w", err)
+		}
+		log.Warn().Str("scenario", f.Scenario).Msg("the answers are made up; GitHub is not contacted")
+		return Source{Answers: scenario, MadeUp: true, Origin: "--scenario", Repo: scenario.Repo().String()}, nil
+	case f.Demo:
+		log.Warn().Msg("replaying the demo cassette; GitHub is not contacted")
+		player, err := cassettes.Demo()
+		return Source{Answers: player, Replaying: true, Origin: "--demo", Repo: cassettes.DemoRepo}, err
+	case f.Replay != "":
+		player, err := cassettes.Replay(f.Replay)
+		if err != nil {
+			return Source{}, settings.Faultf("--replay", "%w", err)
+		}
+		log.Warn().Str("cassette", f.Replay).Msg("replaying; GitHub is not contacted")
+		return Source{Answers: player, Replaying: true, Origin: "--replay"}, nil
+	}
+
+	source, err := live(s, whose, version)
+	if err != nil || f.Record == "" {
+		return source, err
+	}
+	source.Answers, err = record(f.Record, "recorded from "+s.Endpoint, source.Answers, log)
+	return source, err
+}
+
+func live(s *settings.Settings, whose settings.Credentials, version string) (source Source, err error) {
+	cfg := github.Config{Endpoint: s.Endpoint, UserAgent: "stillopen/" + version}
+	if cfg.Transport, err = newTransport(s.Getenv); err != nil {
+		return source, err
+	}
+	if whose == settings.OwnCredential {
+		cfg.Credential, source.Origin, err = credential(s)
+	}
+	source.Answers = github.NewClient(cfg)
+	return source, err
+}
+
+// credential returns the process's own credential, and where it comes from. gh
+// is not asked until a call needs a token.
+func credential(s *settings.Settings) (_ github.Credential, origin string, _ error) {
+	if s.Flags.AppID != "" {
+		app, err := openApp(s.Flags.AppID, s.Flags.AppKeyFile)
+		return app, "the GitHub App " + s.Flags.AppID, err
+	}
+	token := s.Token()
+	if token.Value != "" {
+		return github.Token(token.Value, token.Variable), token.Variable, nil
+	}
+	find := func(ctx context.Context) string { return gh.Token(ctx, s.Getenv, s.Host) }
+	return github.Login(find, token.Advice), "gh's login", nil
+}
+
+func openApp(id, keyFile string) (github.Credential, error) {
+	key, err := os.ReadFile(keyFile)
+	if err != nil {
+		// The error would repeat the flag's value, and people do give the key itself.
+		return nil, settings.Faultf("--app-key-file", "give the path of a readable PEM file: %w", errors.Unwrap(err))
+	}
+	app, err := github.App(id, key)
+	if err != nil {
+		return nil, settings.Faultf("--app-key-file", "%s: %w", keyFile, err)
+	}
+	return app, nil
+}

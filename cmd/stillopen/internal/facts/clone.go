@@ -1,0 +1,111 @@
+package facts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"stillopen/cmd/stillopen/internal/git"
+	"stillopen/cmd/stillopen/internal/rules"
+	"stillopen/schema"
+)
+
+// local is what git is asked for at most once, and only if it is needed.
+type local struct {
+	clone    once[*git.Clone]
+	branches once[*git.Branches]
+	repo     once[schema.Repo]
+}
+
+// A once keeps the outcome of the first call of get, for all that follow.
+type once[T any] struct {
+	sync.Once
+	value T
+	err   error
+}
+
+func (o *once[T]) get(find func() (T, error)) (T, error) {
+	o.Do(func() { o.value, o.err = find() })
+	return o.value, o.err
+}
+
+// Clone returns the clone that f.Dir is in.
+func (f *Finder) Clone(ctx context.Context) (*git.Clone, error) {
+	return f.clone.get(func() (*git.Clone, error) {
+		ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+		defer cancel()
+		return git.Open(ctx, f.Dir, f.Host)
+	})
+}
+
+func (f *Finder) listBranches(ctx context.Context) (*git.Branches, error) {
+	return f.branches.get(func() (*git.Branches, error) {
+		ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+		defer cancel()
+		clone, err := f.Clone(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return clone.Branches(ctx)
+	})
+}
+
+// DefaultRepo returns the repository of a bare number. See [IsNoDefault].
+func (f *Finder) DefaultRepo(ctx context.Context) (schema.Repo, error) {
+	return f.repo.get(func() (schema.Repo, error) {
+		repo, err := f.Command.NamedRepo()
+		if err != nil || !repo.IsZero() {
+			return repo, err
+		}
+		if repo, err = f.cloneRepo(ctx); err != nil {
+			return repo, fmt.Errorf("no repository: give --repo OWNER/NAME or pull request URLs (%w)", err)
+		}
+		return repo, nil
+	})
+}
+
+func (f *Finder) cloneRepo(ctx context.Context) (schema.Repo, error) {
+	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+	defer cancel()
+	clone, err := f.Clone(ctx)
+	if err != nil {
+		return schema.Repo{}, err
+	}
+	repo, err := clone.Repo(ctx)
+	if err == nil && clone.Remotes() > 1 {
+		f.Command.Note("taking " + repo.String() + " from the clone's remotes; --repo or `gh repo set-default` chooses another")
+	}
+	return repo, err
+}
+
+// IsNoDefault reports whether err says that there simply is no default
+// repository, and not that something failed on the way to finding it.
+func IsNoDefault(err error) bool {
+	return errors.Is(err, git.ErrNoClone) || errors.Is(err, git.ErrNoRepo)
+}
+
+// Locate gives a text's bare numbers the default repository, and returns the
+// mentions that then have one. If there is no default, the error says why.
+func (f *Finder) Locate(ctx context.Context, text rules.Text) (_ []rules.Mention, err error) {
+	const mostNotes = 20
+	var noted []int
+	located := make([]rules.Mention, 0, len(text.Mentions))
+	for _, m := range text.Mentions {
+		if !m.Repo.IsZero() {
+			located = append(located, m)
+			continue
+		}
+		m.Repo, err = f.DefaultRepo(ctx)
+		switch {
+		case err != nil:
+		case !text.Ambiguous(m.Number, m.Repo):
+			located = append(located, m)
+		case len(noted) < mostNotes && !slices.Contains(noted, m.Number):
+			noted = append(noted, m.Number)
+			f.Command.Note(fmt.Sprintf("passing over #%d, since the text also gives that number with another repository; write %s if that is meant", m.Number, m.Ref))
+		}
+	}
+	return located, err
+}

@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"fmt"
+
+	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/schema"
+)
+
+// Choose returns the pull requests to look up for some texts' mentions: those
+// with a claim, and as many others as one run has room for. It fails if there is
+// no room for the claims.
+func Choose(texts ...[]Mention) (chosen []refs.Ref, leftOut bool, _ error) {
+	q := quota{pulls: map[refs.Ref]bool{}, repos: map[schema.Repo]bool{}}
+	for _, mentions := range texts {
+		for _, m := range mentions {
+			if m.Claim != NoClaim && !q.take(m.Ref) {
+				return nil, false, fmt.Errorf("too much is called open: the limit is %d pull requests in %d repositories; scan a part at a time", refs.MaxRefs, refs.MaxRepos)
+			}
+		}
+	}
+	for _, mentions := range texts {
+		for _, m := range mentions {
+			if !q.take(m.Ref) {
+				leftOut = true
+			}
+		}
+	}
+	return q.taken, leftOut, nil
+}
+
+// A quota holds as many pull requests as one run may look up.
+type quota struct {
+	taken []refs.Ref
+	pulls map[refs.Ref]bool
+	repos map[schema.Repo]bool
+}
+
+// take reports whether ref is among those taken, now or before.
+func (q *quota) take(ref refs.Ref) bool {
+	key := ref.Key()
+	if q.pulls[key] {
+		return true
+	}
+	if len(q.pulls) == refs.MaxRefs || len(q.repos) == refs.MaxRepos && !q.repos[key.Repo] {
+		return false
+	}
+	q.taken = append(q.taken, ref)
+	q.pulls[key] = true
+	q.repos[key.Repo] = true
+	return true
+}

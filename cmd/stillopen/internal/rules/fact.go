@@ -1,0 +1,55 @@
+// Package rules decides what is stale, and what a branch's pull requests say
+// of it. Each rule is a table in which the first row that fits decides.
+//
+// A rule is handed what a text says, what GitHub and git know, and the time. It
+// asks nobody, and prints nothing.
+package rules
+
+import (
+	"time"
+
+	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/schema"
+)
+
+// A State is GitHub's verdict on a pull request, or else the [schema.Reason]
+// for which there is none.
+type State string
+
+// The verdicts.
+const (
+	Open   State = "open"
+	Merged State = "merged"
+	Closed State = "closed" // without merging
+)
+
+// A Fact is what is known of one pull request. Sources differ in what they
+// know, so a part that is zero is unknown.
+type Fact struct {
+	refs.Ref
+	State     State
+	Failure   *schema.Error // why there is no State
+	CheckedAt string        // as in a [schema.Result]
+
+	MergedAt         string // as GitHub wrote it
+	Created, EndedAt time.Time
+
+	Base    string // the branch that it merges into
+	Head    string // its last commit
+	Carried bool   // a scenario says that its branch still holds its work
+}
+
+// Ended reports whether the pull request is known to have merged or closed.
+func (f Fact) Ended() bool { return f.State == Merged || f.State == Closed }
+
+// Settled reports whether there is a verdict on the pull request.
+func (f Fact) Settled() bool { return f.State == Open || f.Ended() }
+
+// NotFound reports whether GitHub knows no such pull request. The number may be an issue's.
+func (f Fact) NotFound() bool { return f.State == State(schema.NotFound) }
+
+// Facts holds a [Fact] for each pull request that was asked about, by [refs.Ref.Key].
+type Facts map[refs.Ref]Fact
+
+// Of returns the zero Fact for a pull request that was not asked about.
+func (fs Facts) Of(ref refs.Ref) Fact { return fs[ref.Key()] }

@@ -1,0 +1,123 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"stillopen/cmd/stillopen/internal/claims"
+	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/schema"
+)
+
+// A Claim is what a text would have its reader believe of a pull request.
+type Claim string
+
+// The claims.
+const (
+	NoClaim    Claim = "none"
+	CalledOpen Claim = "open"
+)
+
+// A Mention is a reference, read in the light of its whole text.
+type Mention struct {
+	refs.Ref
+	Line       int
+	Claim      Claim // NoClaim if a later statement takes it back
+	SaidEnded  bool  // the text says so, here or elsewhere
+	MayBeIssue bool
+}
+
+// A Text is what one report or message says of pull requests.
+type Text struct {
+	Mentions []Mention // in order
+
+	// repos has the repository that the text gives with each number, or the
+	// zero Repo if it gives several.
+	repos map[int]schema.Repo
+}
+
+// Weigh settles each mention against the others: a pull request that is called
+// open and later said to have merged is not claimed to be open.
+func Weigh(reading claims.Reading) Text {
+	t := Text{Mentions: make([]Mention, len(reading.Mentions)), repos: reposByNumber(reading.Mentions)}
+	lastEnding := positions{}
+	for i, m := range reading.Mentions {
+		if m.State == claims.Ended {
+			lastEnding[m.Key()] = i + 1
+		}
+	}
+	for i, m := range reading.Mentions {
+		ending := t.last(lastEnding, m.Ref)
+		t.Mentions[i] = Mention{Ref: m.Ref, Line: m.Line, Claim: NoClaim, SaidEnded: ending > 0, MayBeIssue: m.MayBeIssue}
+		if m.State == claims.Open && ending <= i {
+			t.Mentions[i].Claim = CalledOpen
+		}
+	}
+	return t
+}
+
+func reposByNumber(mentions []claims.Mention) map[int]schema.Repo {
+	repos := map[int]schema.Repo{}
+	for _, m := range mentions {
+		repo := refs.Ref{Repo: cmp.Or(m.Repo, m.Beside)}.Key().Repo
+		switch earlier, given := repos[m.Number]; {
+		case repo.IsZero():
+		case given && earlier != repo:
+			repos[m.Number] = schema.Repo{}
+		default:
+			repos[m.Number] = repo
+		}
+	}
+	return repos
+}
+
+// positions has, for each reference, which mention of a text was the last to
+// say a certain thing of it. The first mention is 1.
+type positions map[refs.Ref]int
+
+// last returns ref's position, or 0. It takes #5 and acme/api#5 for the same
+// pull request, since a false alarm costs more than a miss.
+func (t Text) last(in positions, ref refs.Ref) int {
+	named := refs.Ref{Repo: cmp.Or(ref.Repo, t.repos[ref.Number]), Number: ref.Number}
+	return max(in[named.Key()], in[refs.Ref{Number: ref.Number}])
+}
+
+// Ambiguous reports whether the text gives a number with another repository
+// than home, so that nobody can tell which is meant where it stands alone.
+func (t Text) Ambiguous(number int, home schema.Repo) bool {
+	repo, given := t.repos[number]
+	return given && repo.Key() != home.Key()
+}
+
+// ByPull makes one of all the mentions of each pull request. Each must have its repository.
+func ByPull(mentions []Mention) []Mention {
+	var joined []Mention
+	index := map[refs.Ref]int{}
+	for _, m := range mentions {
+		i, seen := index[m.Key()]
+		if !seen {
+			index[m.Key()] = len(joined)
+			joined = append(joined, m)
+			continue
+		}
+		if m.Claim != NoClaim {
+			joined[i].Claim = m.Claim
+		}
+		joined[i].MayBeIssue = joined[i].MayBeIssue && m.MayBeIssue
+	}
+	return joined
+}
+
+// ByLine is [ByPull] for each line. It reuses the memory of mentions.
+func ByLine(mentions []Mention) []Mention {
+	joined := mentions[:0]
+	for len(mentions) > 0 {
+		end := slices.IndexFunc(mentions, func(m Mention) bool { return m.Line != mentions[0].Line })
+		if end < 0 {
+			end = len(mentions)
+		}
+		joined = append(joined, ByPull(mentions[:end])...)
+		mentions = mentions[end:]
+	}
+	return joined
+}
