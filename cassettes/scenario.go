@@ -63,6 +63,15 @@ func (s *Scenario) AskBranch(_ context.Context, b github.Branch) (*github.Branch
 	return world.AskBranch(b, time.Now())
 }
 
+// AskPulls returns some pull requests with their times and bases. It fails as Ask does.
+func (s *Scenario) AskPulls(_ context.Context, n github.Numbers) (github.Pulls, error) {
+	world, err := s.load()
+	if err != nil {
+		return github.Pulls{}, s.unreadable(err)
+	}
+	return world.AskPulls(n, time.Now())
+}
+
 // load returns what the file says now. It compares the bytes, because a file
 // can change and keep its size and its time.
 func (s *Scenario) load() (*scenario.World, error) {

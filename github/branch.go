@@ -35,6 +35,12 @@ type BranchPulls struct {
 
 	// IsBase means that some pull request has the branch as its base.
 	IsBase bool
+	BaseOf int // how many have; a Client counts no further than 3
+
+	// Pulls has all that could be read, Doubtful or not: the open ones, and
+	// then the ended. CutOff means that older ended ones could be missing.
+	Pulls  []Pull
+	CutOff bool
 }
 
 // An EndedPull is a branch's pull request that has merged or closed.
@@ -78,9 +84,21 @@ func (q *branchQuestion) read(x *Exchange) (bool, wire.Faults) {
 	if p == nil || x.Status != http.StatusOK {
 		return false, faults
 	}
-	q.pulls = &BranchPulls{CheckedAt: x.checkedAt(), Open: p.Open, Doubtful: p.Doubtful, IsBase: p.IsBase}
-	for _, e := range p.Ended {
-		q.pulls.Ended = append(q.pulls.Ended, EndedPull{Falsified: e.Falsified, Created: e.Created, HeadOid: e.HeadOid, Base: e.Base})
+	q.pulls = &BranchPulls{CheckedAt: x.checkedAt(), Doubtful: p.Doubtful, IsBase: p.BaseOf > 0, BaseOf: p.BaseOf, Pulls: p.Pulls, CutOff: p.CutOff}
+	for _, pull := range p.Pulls {
+		if pull.State == "OPEN" {
+			q.pulls.Open = append(q.pulls.Open, pull.Number)
+		} else if !p.Doubtful {
+			q.pulls.Ended = append(q.pulls.Ended, endedPull(pull))
+		}
 	}
 	return true, faults
+}
+
+func endedPull(p Pull) EndedPull {
+	ended := EndedPull{Falsified: schema.Falsified{Number: p.Number, State: p.State}, Created: p.Created, HeadOid: p.HeadOid, Base: p.Base}
+	if p.MergedAt != "" {
+		ended.MergedAt = &p.MergedAt
+	}
+	return ended
 }

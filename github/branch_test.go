@@ -94,7 +94,7 @@ func TestAnEndedPullRequestHasWhatTellsIfABranchCarriesIt(t *testing.T) {
 		got, err := clientOn(s, Token(testToken, "")).AskBranch(t.Context(), branch("acme/board", "fix", 0))
 		want := &BranchPulls{CheckedAt: "2000-01-01T00:00:00.000Z", Ended: []EndedPull{{
 			Falsified: schema.Falsified{Number: 1, State: "MERGED", MergedAt: new("2026-08-01T10:00:00Z")}, Created: created, HeadOid: oid, Base: "release",
-		}}}
+		}}, Pulls: []Pull{{Number: 1, State: "MERGED", MergedAt: "2026-08-01T10:00:00Z", Created: created, Ended: created.Add(time.Hour), HeadOid: oid, Base: "release"}}}
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
 			t.Error(err, diff)
 		}

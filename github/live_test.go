@@ -47,6 +47,12 @@ func TestLive(t *testing.T) {
 	if pulls, err := c.AskBranch(ctx, Branch{Repo: repo, Head: repo, Name: "no-such-branch"}); err != nil || pulls.Doubtful {
 		t.Errorf("a branch's pull requests, by name: %+v, %v", pulls, err)
 	}
+	for _, stacks := range []bool{false, true} {
+		got, err := c.AskPulls(ctx, Numbers{Repo: repo, Numbers: []int{merged}, Stacks: stacks})
+		if err != nil || got.Newest < merged || got.Pulls[0].State != "MERGED" || got.Pulls[0].Base == "" {
+			t.Errorf("a pull request's base, with stacks %t: %+v, %v", stacks, got, err)
+		}
+	}
 	req.Repo.Name = "no-such-repository"
 	if _, err := c.Ask(ctx, req, ""); codeOf(err) != schema.RepositoryNotFound {
 		t.Errorf("a missing repository: %v", err)

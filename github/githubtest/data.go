@@ -22,12 +22,14 @@ type PullRequest struct {
 	// that was never given to [GitHub.Put] is a deleted or hidden one.
 	HeadRepo string
 
+	Stacked bool // it is in one of GitHub's own stacks
+
 	// These are made up too, if they are zero.
 	HeadRefName string // topic-NUMBER
 	BaseRefName string // main
 	HeadRefOid  string
 	CreatedAt   time.Time
-	MergedAt    time.Time // a day after its creation; shown only if it has merged
+	MergedAt    time.Time // a day after its creation; if it is CLOSED, when it was closed
 }
 
 type repository struct {
@@ -108,6 +110,12 @@ func (g *GitHub) fields(r *repository, p PullRequest, token string) value {
 	}
 	if head != nil {
 		v["headRepository"] = value{"id": head.id()}
+	}
+	if p.Stacked {
+		v["stack"] = value{"id": "S_1"}
+	}
+	if p.State != "OPEN" {
+		v["closedAt"] = p.MergedAt.UTC().Format(time.RFC3339)
 	}
 	if p.Author != "" {
 		v["author"] = value{"__typename": "User", "login": p.Author}

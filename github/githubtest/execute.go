@@ -24,9 +24,10 @@ func loadSchema() *ast.Schema {
 			number: Int!, title: String!, url: String!, createdAt: String!, author: Actor
 			state: PullRequestState!, isDraft: Boolean!, mergedAt: String, reviewDecision: String
 			baseRefName: String!, headRefName: String!, headRefOid: String!, mergeStateStatus: String!
-			isCrossRepository: Boolean!, headRepository: Repository
+			isCrossRepository: Boolean!, headRepository: Repository, closedAt: String, stack: PullRequestStack
 			reviewRequests(first: Int): ReviewRequestConnection
 		}
+		type PullRequestStack { id: ID! }
 		type ReviewRequestConnection { nodes: [ReviewRequest], pageInfo: PageInfo! }
 		type ReviewRequest { requestedReviewer: RequestedReviewer }
 		type PageInfo { hasNextPage: Boolean! }

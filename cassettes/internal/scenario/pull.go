@@ -16,6 +16,7 @@ type pull struct {
 
 	staged  schema.Reason // what its lookup comes to, if not its state
 	created time.Time     // zero unless the entry gives it
+	endedAt *string       // when it merged or was closed
 	hasHead bool          // the entry gives headRefOid
 }
 
@@ -25,7 +26,7 @@ type field struct {
 	read func(*value) error
 }
 
-// fields is the format of an entry: the keys of the tool's rows, and one more.
+// fields is the format of an entry: the keys of the tool's rows, and two more.
 func (p *pull) fields() []field {
 	return []field{
 		{"number", into(&p.Number, number)},
@@ -42,6 +43,7 @@ func (p *pull) fields() []field {
 		{"headRefName", into(&p.HeadRefName, word)},
 		{"headRefOid", into(&p.HeadRefOid, commitID)},
 		{"mergeStateStatus", into(&p.MergeStateStatus, orNull(word))},
+		{"closedAt", into(&p.endedAt, orNull(moment))},
 		{"unverifiable", into(&p.staged, oneOf(schema.Reasons()...))},
 	}
 }
@@ -62,7 +64,12 @@ func readPull(v *value) (*pull, error) {
 		return nil, v.get("mergedAt").slip("this pull request is %s; give it state: merged, or take out mergedAt", strings.ToLower(p.State))
 	case p.MergedAt != nil && timeOf(*p.MergedAt).Before(timeOf(p.CreatedAt)):
 		return nil, v.get("mergedAt").slip("this is before createdAt; correct one of the two")
+	case p.endedAt != nil && p.State != "CLOSED":
+		return nil, v.get("closedAt").slip("this pull request is %s; give it state: closed, or take out closedAt", strings.ToLower(p.State))
+	case p.endedAt != nil && timeOf(*p.endedAt).Before(timeOf(p.CreatedAt)):
+		return nil, v.get("closedAt").slip("this is before createdAt; correct one of the two")
 	}
+	p.endedAt = cmp.Or(p.endedAt, p.MergedAt)
 	p.created = timeOf(p.CreatedAt)
 	p.hasHead = p.HeadRefOid != ""
 	return p, nil
@@ -76,14 +83,17 @@ func (p *pull) makeUp(repoURL string) {
 	p.HeadRefOid = cmp.Or(p.HeadRefOid, fmt.Sprintf("%.20x", sha256.Sum256([]byte(p.URL))))
 
 	longAgo := time.Date(2020, time.January, 1, 0, min(p.Number, 1e6), 0, 0, time.UTC)
-	if p.State == "MERGED" && p.MergedAt == nil {
-		p.MergedAt = new(longAgo.Add(time.Hour).Format(time.RFC3339))
+	if p.State != "OPEN" && p.endedAt == nil {
+		p.endedAt = new(longAgo.Add(time.Hour).Format(time.RFC3339))
 		if p.created.After(longAgo) {
-			p.MergedAt = new(p.CreatedAt)
+			p.endedAt = new(p.CreatedAt)
 		}
 	}
-	if p.MergedAt != nil && timeOf(*p.MergedAt).Before(longAgo) {
-		longAgo = timeOf(*p.MergedAt)
+	if p.State == "MERGED" {
+		p.MergedAt = p.endedAt
+	}
+	if p.endedAt != nil && timeOf(*p.endedAt).Before(longAgo) {
+		longAgo = timeOf(*p.endedAt)
 	}
 	p.CreatedAt = cmp.Or(p.CreatedAt, longAgo.Format(time.RFC3339))
 }

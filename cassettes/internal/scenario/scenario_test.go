@@ -224,8 +224,8 @@ a/busy: rate-limited`)
 			{Falsified: schema.Falsified{Number: 2, State: "MERGED", MergedAt: new("2026-07-30T00:00:00Z")}, HeadOid: "abcdef0123456789abcdef0123456789abcdef01", Base: "release"},
 			{Falsified: schema.Falsified{Number: 1, State: "CLOSED"}, HeadOid: madeUp(1), Base: "main", Carried: true},
 		}}},
-		{github.Branch{Name: "release"}, github.BranchPulls{Open: []int{5, 4}, IsBase: true}},
-		{github.Branch{Name: "main"}, github.BranchPulls{IsBase: true}},
+		{github.Branch{Name: "release"}, github.BranchPulls{Open: []int{5, 4}, IsBase: true, BaseOf: 1}},
+		{github.Branch{Name: "main"}, github.BranchPulls{IsBase: true, BaseOf: 5}},
 		{github.Branch{Name: "FIX"}, github.BranchPulls{}},
 		{github.Branch{Name: "odd"}, github.BranchPulls{Doubtful: true}},
 		{github.Branch{Name: "fix", Number: 4}, github.BranchPulls{Open: []int{4}}},
@@ -233,13 +233,40 @@ a/busy: rate-limited`)
 	} {
 		tc.branch.Repo, tc.want.CheckedAt = w.First, "2027-01-01T00:00:00.000Z"
 		got, err := w.AskBranch(tc.branch, now())
-		if diff := cmp.Diff(&tc.want, got, cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(&tc.want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(github.BranchPulls{}, "Pulls")); diff != "" || len(got.Pulls) != len(got.Open)+len(got.Ended) {
 			t.Errorf("%+v: %v\n%s", tc.branch, err, diff)
 		}
 	}
 	for name, want := range map[string]schema.Code{"busy": schema.RateLimited, "absent": schema.RepositoryNotFound} {
 		if _, err := w.AskBranch(github.Branch{Repo: schema.Repo{Owner: "a", Name: name}, Name: "fix"}, now()); codeOf(err) != want {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestPullsHaveTimesThatFitThoseGiven(t *testing.T) {
+	w, err := Parse(File{Name: "f.yaml", Data: []byte(`a/b:
+  - {number: 1, state: closed, closedAt: 2026-07-30, baseRefName: a}
+  - {number: 2, state: closed, createdAt: 2026-07-29}
+  - {number: 3, state: merged}
+  - {number: 4, unverifiable: unresolved}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := w.AskPulls(github.Numbers{Repo: w.First, Numbers: []int{1, 2, 3, 4, 5}}, now())
+	want := github.Pulls{Pulls: []github.Pull{
+		{Number: 1, State: "CLOSED", Ended: timeOf("2026-07-30T00:00:00Z"), Base: "a", Carried: true},
+		{Number: 2, State: "CLOSED", Created: timeOf("2026-07-29T00:00:00Z"), Ended: timeOf("2026-07-29T00:00:00Z"), Base: "main"},
+		{Number: 3, State: "MERGED", MergedAt: "2020-01-01T01:03:00Z", Ended: timeOf("2020-01-01T01:03:00Z"), Base: "main", Carried: true},
+		{Number: 4, Doubt: schema.Unresolved},
+		{Number: 5, Doubt: schema.NotFound},
+	}}
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(github.Pull{}, "HeadOid")); diff != "" || err != nil {
+		t.Error(err, diff)
+	}
+	for _, slip := range []string{"closedAt: 2026-07-30", "state: merged, closedAt: 2026-07-30", "state: closed, createdAt: 2026-07-31, closedAt: 2026-07-30"} {
+		if _, err := Parse(File{Name: "f.yaml", Data: []byte("a/b: [{number: 1, " + slip + "}]")}); err == nil || !strings.HasPrefix(err.Error(), "line 1: closedAt: ") {
+			t.Errorf("%s: %v", slip, err)
 		}
 	}
 }

@@ -2,36 +2,25 @@ package wire
 
 import (
 	"strings"
-	"time"
-
-	"stillopen/schema"
 )
 
 // Pulls is what an answer says of a [Branch]. The fields are those of
 // github.BranchPulls.
 type Pulls struct {
-	Open             []int
-	Ended            []Ended
-	Doubtful, IsBase bool
-}
-
-// Ended is a branch's pull request that has merged or closed.
-type Ended struct {
-	schema.Falsified
-	Created       time.Time
-	HeadOid, Base string
+	Pulls            []Pull
+	Doubtful, CutOff bool
+	BaseOf           int
 }
 
 // ReadBranch reads the answer to b's [BranchQuery], and returns nil unless the
 // repository was resolved.
 //
 // All that the query selects bears on the outcome, so any error and any piece
-// that cannot be read is a doubt. A readable open row stands in spite of one,
-// and no ended row does.
+// that cannot be read is a doubt. The rows that can be read are kept beside it.
 func ReadBranch(body []byte, b Branch) (*Pulls, Faults) {
 	s := newScanner(body)
-	var open, ended, based branchList
-	var numbered branchRow
+	var open, ended, based pullList
+	var numbered pullRow
 	var fork, forkID value
 	r := s.reply(func(key string) {
 		switch {
@@ -53,11 +42,11 @@ func ReadBranch(body []byte, b Branch) (*Pulls, Faults) {
 		return nil, r.faults()
 	}
 
-	p := &Pulls{IsBase: len(based.rows) > 0}
+	p := &Pulls{BaseOf: len(based.rows)}
 	p.doubtUnless(len(r.errors) == 0)
-	p.doubtUnless(b.Name == "" || based.page.listed() && (!p.IsBase || based.rows[0].number.positive() > 0))
+	p.doubtUnless(b.Name == "" || based.numbered())
 	if b.Number != 0 {
-		p.add(numbered, judge(b.Number, numbered.lookup, kindsByNumber(r.errors)[b.Number]))
+		p.add(numbered.pull(b.Number, kindsByNumber(r.errors)[b.Number]))
 	} else {
 		h := head{name: b.Name, inFork: b.fromFork()}
 		if fork == anObject {
@@ -66,9 +55,7 @@ func ReadBranch(body []byte, b Branch) (*Pulls, Faults) {
 		p.doubtUnless(open.page.complete() && ended.page.listed() && (!h.inFork || h.forkID != ""))
 		p.addListed(h, open, true)
 		p.addListed(h, ended, false)
-	}
-	if p.Doubtful {
-		p.Ended = nil
+		p.CutOff = !ended.page.complete()
 	}
 	return p, r.faults()
 }
@@ -76,7 +63,7 @@ func ReadBranch(body []byte, b Branch) (*Pulls, Faults) {
 func (p *Pulls) doubtUnless(sure bool) { p.Doubtful = p.Doubtful || !sure }
 
 // addListed adds h's rows of the open list, or of the ended one.
-func (p *Pulls) addListed(h head, list branchList, open bool) {
+func (p *Pulls) addListed(h head, list pullList, open bool) {
 	if !list.page.listed() {
 		return
 	}
@@ -90,8 +77,8 @@ func (p *Pulls) addListed(h head, list branchList, open bool) {
 		case unreadable:
 			p.Doubtful = true
 		case ours:
-			if v := judge(row.number.positive(), row.lookup, nil); (v.state == "OPEN") == open {
-				p.add(row, v)
+			if pull := row.pull(row.number.positive(), nil); (pull.State == "OPEN") == open {
+				p.add(pull)
 			} else {
 				p.Doubtful = true
 			}
@@ -99,16 +86,13 @@ func (p *Pulls) addListed(h head, list branchList, open bool) {
 	}
 }
 
-// add adds a pull request of the branch.
-func (p *Pulls) add(row branchRow, v verdict) {
-	number, oid, base := row.number.positive(), row.headRefOid.text(), row.baseRefName.text()
-	switch created, dated := row.createdAt.time(); {
-	case v.state == "OPEN":
-		p.Open = append(p.Open, number)
-	case v.doubt != "" || !dated || !isOid(oid) || base == "":
+// add adds a pull request of the branch. One that has ended is of no use
+// without what tells whether the branch carries it.
+func (p *Pulls) add(pull Pull) {
+	if pull.State == "OPEN" || isOid(pull.HeadOid) && pull.Base != "" {
+		p.Pulls = append(p.Pulls, pull)
+	} else {
 		p.Doubtful = true
-	default:
-		p.Ended = append(p.Ended, Ended{schema.Falsified{Number: number, State: v.state, MergedAt: v.mergedAt}, created, oid, base})
 	}
 }
 
@@ -134,7 +118,7 @@ const (
 )
 
 // owns tells whose a row is. Forks are compared by id, which survives a rename.
-func (h head) owns(row branchRow) ownership {
+func (h head) owns(row pullRow) ownership {
 	var here bool
 	switch id := row.headID.text(); {
 	case !h.inFork && row.isCrossRepository.isBool():
@@ -154,44 +138,4 @@ func (h head) owns(row branchRow) ownership {
 	default:
 		return ours
 	}
-}
-
-type branchList struct {
-	page page
-	rows []branchRow
-}
-
-func (l *branchList) read(s *scanner) {
-	l.page.read(s, func() {
-		var row branchRow
-		row.read(s)
-		l.rows = append(l.rows, row)
-	})
-}
-
-type branchRow struct {
-	lookup
-	createdAt, baseRefName, headRefName, headRefOid value
-	isCrossRepository, headRepository, headID       value
-}
-
-func (r *branchRow) read(s *scanner) {
-	s.object(&r.row, func(key string) {
-		switch key {
-		case "createdAt":
-			s.keep(&r.createdAt)
-		case "baseRefName":
-			s.keep(&r.baseRefName)
-		case "headRefName":
-			s.keep(&r.headRefName)
-		case "headRefOid":
-			s.keep(&r.headRefOid)
-		case "isCrossRepository":
-			s.keep(&r.isCrossRepository)
-		case "headRepository":
-			s.field(&r.headRepository, "id", &r.headID)
-		default:
-			r.lookup.read(s, key)
-		}
-	})
 }

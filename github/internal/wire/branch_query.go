@@ -30,16 +30,17 @@ func BranchQuery(b Branch) []byte {
 	var based, fork string
 	if b.Name != "" {
 		declared += `,$branch:String!`
-		based = ` based:pullRequests(baseRefName:$branch,first:1){nodes{number}}`
+		based = ` based:pullRequests(baseRefName:$branch,first:3){nodes{number}}`
 	}
 	if b.fromFork() {
 		variables.HeadOwner, variables.HeadName = b.Head.Owner, b.Head.Name
-		declared, whose = declared+`,$headOwner:String!,$headName:String!`, `headRepository{id}`
+		declared += `,$headOwner:String!,$headName:String!`
+		whose = `headRepository{id}`
 		fork = ` fork:repository(owner:$headOwner,name:$headName){id}`
 	}
 
 	const (
-		fields = `number state mergedAt createdAt baseRefName headRefName headRefOid`
+		fields = pullFields + ` headRefName headRefOid`
 		named  = `pullRequests(headRefName:$branch,first:100,` + newestFirst
 	)
 	q := []byte(`{"query":"query(` + declared + `){repository(owner:$owner,name:$name){`)
@@ -48,9 +49,9 @@ func BranchQuery(b Branch) []byte {
 	} else {
 		// The name matches in every fork. Asked for apart, strangers' ended
 		// pull requests cannot push an open one off the page.
-		nodes := `nodes{` + fields + ` ` + whose + `}`
-		q = append(q, `open:`+named+`,states:[OPEN]){pageInfo{hasNextPage} `+nodes+`}`...)
-		q = append(q, ` ended:`+named+`,states:[CLOSED,MERGED]){`+nodes+`}`...)
+		page := `{pageInfo{hasNextPage} nodes{` + fields + ` ` + whose + `}}`
+		q = append(q, `open:`+named+`,states:[OPEN])`+page...)
+		q = append(q, ` ended:`+named+`,states:[CLOSED,MERGED])`+page...)
 	}
 	return appendVariables(append(q, based+`}`+fork+`}`...), variables)
 }

@@ -31,7 +31,16 @@ func outcome(body string, b Branch) string {
 	if p == nil {
 		return "failed"
 	}
-	return fmt.Sprintf("open %v, %d ended, doubtful %t", p.Open, len(p.Ended), p.Doubtful)
+	var open []int
+	ended := 0
+	for _, pull := range p.Pulls {
+		if pull.State == "OPEN" {
+			open = append(open, pull.Number)
+		} else if !p.Doubtful { // it could not be relied on
+			ended++
+		}
+	}
+	return fmt.Sprintf("open %v, %d ended, doubtful %t", open, ended, p.Doubtful)
 }
 
 func TestDamageToABranchsAnswerIsDoubt(t *testing.T) {
