@@ -72,3 +72,20 @@ for (const [name, config, shows] of [
     assert.deepEqual(faults(sent[0]), [], sent[0].query);
   });
 }
+
+test("the queries for a pull request's base, and for its stack, are valid in GitHub's schema", async t => {
+  // 12 merged into the branch of 11, after 11 had merged. That draws out all three.
+  const row = (number, headRefName, baseRefName, mergedAt) => ({
+    number, headRefName, baseRefName, mergedAt, state: 'MERGED', createdAt: '2026-08-01T00:00:00Z', headRefOid: '1'.repeat(40), isCrossRepository: false, stack: null,
+  });
+  const page = (...nodes) => ({pageInfo: {hasNextPage: false}, nodes}), child = row(12, 'b', 'a', '2026-08-03T00:00:00Z');
+  const repository = {newest: page(child), pr12: child, open: page(), ended: page(row(11, 'a', 'main', '2026-08-02T00:00:00Z')), based: page(child)};
+  const sent = [], origin = await listen(t, async (request, response) => {
+    sent.push(await json(request));
+    response.end(JSON.stringify({data: {repository}}));
+  });
+  const stranded = promisify(execFile)(binary, ['stranded', 'acme/board#12', '--graphql-url', `${origin}/graphql`], {cwd: tmpdir(), env: {GH_TOKEN: 'dummy'}});
+  await assert.rejects(stranded, {code: 1, stdout: /^12 +stranded/});
+  assert.deepEqual(sent.map(({query}) => query.match(/stack\{|based:|$/)[0]), ['', 'based:', 'stack{']);
+  for (const request of sent) assert.deepEqual(faults(request), [], request.query);
+});

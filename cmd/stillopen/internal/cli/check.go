@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/schema"
@@ -97,10 +96,10 @@ func (l *checkLine) add(f rules.Fact) {
 }
 
 // report prints the verdicts and the failures, and returns the exit status.
-func (c *checkCmd) report(sys System, list []refs.Ref, known rules.Facts) error {
+func (c *checkCmd) report(sys System, list []rules.Question, known rules.Facts) error {
 	out := newListing(sys, list)
-	for _, ref := range list {
-		f := known.Of(ref)
+	for _, q := range list {
+		f := known.Of(q.Ref)
 		if f.Failure != nil {
 			out.fail(f, out.several)
 			continue
@@ -108,19 +107,19 @@ func (c *checkCmd) report(sys System, list []refs.Ref, known rules.Facts) error 
 		out.wrong = out.wrong || f.Ended()
 		out.unsure = out.unsure || !f.Settled()
 		if !c.JSON {
-			out.line(ref, describe(f, coloured(sys, sys.Stdout)))
+			out.line(q.Ref, describe(f, coloured(sys, sys.Stdout)))
 		}
 	}
 	for _, group := range facts.ByRepo(list) {
-		if !c.JSON || known.Of(group[0]).Failure != nil {
+		if !c.JSON || known.Of(group[0].Ref).Failure != nil {
 			continue
 		}
 		var line checkLine
 		if out.several {
 			line.Repo = group[0].Repo
 		}
-		for _, ref := range group {
-			line.add(known.Of(ref))
+		for _, q := range group {
+			line.add(known.Of(q.Ref))
 		}
 		out.json(line)
 	}

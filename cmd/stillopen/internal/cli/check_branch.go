@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/rules"
@@ -16,12 +17,11 @@ func (c *checkCmd) checkBranch(ctx context.Context, sys System, finder *facts.Fi
 	if err != nil {
 		return settings.Faultf("--branch", "%w", err)
 	}
-	found, err := finder.Branches(ctx, push)
+	b, err := finder.Branch(ctx, push)
 	if err != nil {
 		return usageError{err}
 	}
-	b := found[0]
-	if b.Err != nil {
+	if b.Err != nil && !errors.Is(b.Err, facts.ErrDoubtful) {
 		return b.Err
 	}
 
@@ -49,7 +49,7 @@ func (c *checkCmd) checkBranch(ctx context.Context, sys System, finder *facts.Fi
 func whyNoVerdict(b facts.Branch) string {
 	switch standing, pull := b.Standing(); standing {
 	case rules.Unsure:
-		return " could not be checked: " + facts.ErrDoubtful.Error()
+		return " could not be checked: " + b.Err.Error()
 	case rules.LongLived:
 		return " has no pull request: it is a long-lived branch"
 	case rules.Reused:

@@ -21,9 +21,10 @@ type System struct {
 }
 
 type grammar struct {
-	Setup setupCmd `cmd:"" help:"Install the server and the hooks in your agent clients and in git."`
-	Check checkCmd `cmd:"" help:"Check that pull requests are still open, for shells and CI."`
-	Scan  scanCmd  `cmd:"" help:"Find what is out of date in a report or a note."`
+	Setup    setupCmd    `cmd:"" help:"Install the server and the hooks in your agent clients and in git."`
+	Check    checkCmd    `cmd:"" help:"Check that pull requests are still open, for shells and CI."`
+	Scan     scanCmd     `cmd:"" help:"Find what is out of date in a report or a note."`
+	Stranded strandedCmd `cmd:"" help:"Find work that will not land, though GitHub may call it merged."`
 	hookGrammar
 	Stdio   stdioCmd   `cmd:"" help:"Serve MCP over standard input and output, for IDEs."`
 	Serve   serveCmd   `cmd:"" help:"Serve MCP over streamable HTTP."`

@@ -35,10 +35,9 @@ func (c *prePushCmd) Run(ctx context.Context, sys System) error {
 		complain(sys.Stderr, failure)
 	}
 	for _, note := range decision.Notes {
-		say(sys.Stderr, note+".")
+		fmt.Fprintln(sys.Stderr, "stillopen:", printableLines(note))
 	}
-	if decision.Block {
-		fmt.Fprint(sys.Stderr, hook.HowToGoOn)
+	if decision.Stopped != nil {
 		return exitWrong
 	}
 	return nil

@@ -16,7 +16,7 @@ import (
 )
 
 // readList returns the pull requests in some arguments, and for "-" on standard input.
-func readList(ctx context.Context, args []string, stdin io.Reader, finder *facts.Finder) ([]refs.Ref, error) {
+func readList(ctx context.Context, args []string, stdin io.Reader, finder *facts.Finder) ([]rules.Question, error) {
 	list := refs.NewList(finder.Host)
 	piped := false
 	for _, arg := range args {
@@ -37,7 +37,12 @@ func readList(ctx context.Context, args []string, stdin io.Reader, finder *facts
 	if list.Empty() && !piped {
 		return nil, errors.New("no pull requests: give numbers, URLs, - for standard input, or --branch (in a shell, quote '#123')")
 	}
-	return list.Resolve(func() (schema.Repo, error) { return finder.DefaultRepo(ctx) })
+	resolved, err := list.Resolve(func() (schema.Repo, error) { return finder.DefaultRepo(ctx) })
+	var questions []rules.Question
+	for _, ref := range resolved {
+		questions = append(questions, rules.Question{Ref: ref})
+	}
+	return questions, err
 }
 
 // A listing is the output of a command that gives verdicts, and its exit status.
@@ -52,10 +57,10 @@ type listing struct {
 	failed        map[string]bool // by repository
 }
 
-func newListing(sys System, list []refs.Ref) *listing {
+func newListing(sys System, list []rules.Question) *listing {
 	l := &listing{Writer: bufio.NewWriter(sys.Stdout), stderr: sys.Stderr, several: len(facts.ByRepo(list)) > 1, failed: map[string]bool{}}
-	for _, ref := range list {
-		l.width = max(l.width, len(l.name(ref)))
+	for _, q := range list {
+		l.width = max(l.width, len(l.name(q.Ref)))
 	}
 	return l
 }

@@ -77,12 +77,12 @@ func (c *scanCmd) scan(ctx context.Context, sys System, finder *facts.Finder, ru
 			}
 		}
 	}
-	for _, ref := range chosen {
-		switch f := known.Of(ref); {
+	for _, q := range chosen {
+		switch f := known.Of(q.Ref); {
 		case f.Failure != nil:
 			out.fail(f, true)
-		case !f.Settled() && !f.NotFound() && !named[ref]: // it may be news, for all we know
-			say(sys.Stderr, fmt.Sprintf("%s could not be checked: %s", ref, f.State))
+		case !f.Settled() && !f.NotFound() && !named[f.Ref]: // it may be news, for all we know
+			say(sys.Stderr, fmt.Sprintf("%s could not be checked: %s", f.Ref, f.State))
 			out.unsure = true
 		}
 	}

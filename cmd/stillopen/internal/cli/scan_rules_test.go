@@ -34,13 +34,13 @@ func (s *byNumber) Ask(_ context.Context, req schema.Request, _ string) (github.
 		case 1:
 			b.StillOpen = append(b.StillOpen, n)
 		case 2:
-			b.Falsified = append(b.Falsified, schema.Falsified{Number: n})
+			b.Falsified = append(b.Falsified, schema.Falsified{Number: n, State: "CLOSED"})
 		case 3:
 			b.Unverifiable = append(b.Unverifiable, schema.Unverifiable{Number: n, Reason: schema.NotFound})
 		case 4:
 			b.Unverifiable = append(b.Unverifiable, schema.Unverifiable{Number: n, Reason: schema.Unresolved})
 		default:
-			b.Falsified = append(b.Falsified, schema.Falsified{Number: n, MergedAt: &at})
+			b.Falsified = append(b.Falsified, schema.Falsified{Number: n, State: "MERGED", MergedAt: &at})
 		}
 	}
 	return github.Answer{Result: &schema.Result{Belief: &b}}, nil

@@ -3,75 +3,32 @@ package facts
 import (
 	"context"
 	"errors"
+	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"stillopen/cmd/stillopen/internal/git"
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/github"
 	"stillopen/schema"
 )
 
-// A branchSource is a [github.Source] that can look up a branch. A cassette cannot.
+// A branchSource is a [github.Source] that knows more than the tool says:
+// branches, bases and times. GitHub and a scenario do. A cassette and a
+// stillopen server do not.
 type branchSource interface {
 	AskBranch(context.Context, github.Branch) (*github.BranchPulls, error)
+	AskPulls(context.Context, github.Numbers) (github.Pulls, error)
 }
 
-// A Push is a commit, and where it goes.
-type Push struct {
-	git.Destination
-	Tip  string
-	From string // the local branch, if it is one's
-
-	// LongLived is set if the clone alone shows that there is nothing to stop.
-	LongLived bool
+// KnowsBranches reports whether the source can be asked about branches and bases.
+func (f *Finder) KnowsBranches() bool {
+	_, ok := f.Source.(branchSource)
+	return ok
 }
 
-// LocalPush returns what git would push for a local branch, or for HEAD.
-func (f *Finder) LocalPush(ctx context.Context, name string) (Push, error) {
-	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
-	defer cancel()
-	branches, err := f.listBranches(ctx)
-	if err != nil {
-		return Push{}, err
-	}
-	branch, err := branches.Local(name)
-	if err != nil {
-		return Push{}, err
-	}
-	to, err := branches.Destination(ctx, branch.Name)
-	return Push{Destination: to, Tip: branch.Tip, From: branch.Name, LongLived: branches.LongLived(to.Name)}, err
-}
-
-// Complete fills in pushes that have a Name, and a Tip or else a From, given
-// the arguments of git's pre-push hook.
-func (f *Finder) Complete(ctx context.Context, pushes []Push, remote, url string) error {
-	clone, err := f.Clone(ctx)
-	if err != nil {
-		return err
-	}
-	repo, err := clone.PushedTo(ctx, remote, url)
-	if err != nil {
-		return err
-	}
-	branches, err := f.listBranches(ctx)
-	if err != nil {
-		return err
-	}
-	for i := range pushes {
-		p := &pushes[i]
-		p.Repo = repo
-		p.LongLived = branches.LongLived(p.Name)
-		if p.Tip != "" {
-			continue
-		}
-		if p.Tip, err = clone.Commit(ctx, p.From); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// Why a branch is not known.
+var (
+	ErrNoBranches = errors.New("a cassette or a server knows nothing of branches; ask GitHub itself, or use --scenario to test with branches")
+	ErrDoubtful   = errors.New("GitHub's answer was incomplete, and could hide an open pull request")
+)
 
 // A Branch is what was learned of one [Push].
 type Branch struct {
@@ -79,68 +36,104 @@ type Branch struct {
 	Push      Push
 	Repo      schema.Repo // where its pull requests are
 	CheckedAt string
-	Err       error // why nothing was learned
+	OutOfTime bool // that is why it has an Err
 }
 
-// ErrDoubtful says why a branch is [rules.Unsure] though GitHub answered.
-var ErrDoubtful = errors.New("GitHub's answer was incomplete, and could hide an open pull request")
-
-// Branches looks up pushes from [Finder.LocalPush] or [Finder.Complete], with
-// one request for each. Its error means that nothing could be asked.
-func (f *Finder) Branches(ctx context.Context, pushes ...Push) ([]Branch, error) {
-	source, ok := f.Source.(branchSource)
-	if !ok {
-		return nil, errors.New("a branch's lookup is neither recorded nor replayed; use --scenario to test with branches")
+// Branch looks up a push in one request. Its error means that nothing could be asked.
+func (f *Finder) Branch(ctx context.Context, push Push) (_ Branch, err error) {
+	if !f.KnowsBranches() {
+		return Branch{}, ErrNoBranches
 	}
-	found := make([]Branch, len(pushes))
-	var calls errgroup.Group
-	calls.SetLimit(atOnce)
-	for i, push := range pushes {
-		b := &found[i]
-		b.Push, b.Repo = push, push.Repo
-		if push.Pull == 0 { // a number belongs to the repository that it came from
-			var err error
-			if b.Repo, err = f.DefaultRepo(ctx); err != nil {
-				return nil, err
-			}
+	repo := push.Repo
+	if push.Pull == 0 { // a number belongs to the repository that it came from
+		if repo, err = f.DefaultRepo(ctx); err != nil {
+			return Branch{}, err
 		}
-		calls.Go(func() error {
-			b.Err = f.lookUp(ctx, source, b)
-			return nil
-		})
 	}
-	return found, calls.Wait()
+	b := f.askBranch(ctx, github.Branch{Repo: repo, Head: push.Repo, Name: push.Name, Number: push.Pull})
+	b.Push = push
+	b.LongLived = b.LongLived || push.LongLived
+	if standing, _ := b.Standing(); standing == rules.Reused || standing == rules.Carries { // the history could change no other
+		b.Err = f.addOwn(ctx, &b)
+	}
+	return b, nil
 }
 
-func (f *Finder) lookUp(ctx context.Context, source branchSource, b *Branch) error {
-	var pulls *github.BranchPulls
-	failure := f.call(ctx, b.Repo, func(ctx context.Context) (err error) {
-		pulls, err = source.AskBranch(ctx, github.Branch{Repo: b.Repo, Head: b.Push.Repo, Name: b.Push.Name, Number: b.Push.Pull})
-		return err
+func (f *Finder) askBranch(ctx context.Context, branch github.Branch) Branch {
+	b := Branch{Repo: branch.Repo}
+	answer, failure := call(ctx, f, branch.Repo, func(ctx context.Context) (*github.BranchPulls, error) {
+		return f.Source.(branchSource).AskBranch(ctx, branch)
 	})
 	if failure != nil {
-		return failure
+		b.Err = failure
+		return b
 	}
-	b.CheckedAt = pulls.CheckedAt
-	b.Branch = rules.Branch{Doubtful: pulls.Doubtful, LongLived: b.Push.LongLived || pulls.IsBase}
-	for _, number := range pulls.Open {
-		b.Pulls = append(b.Pulls, rules.Fact{Ref: refs.Ref{Repo: b.Repo, Number: number}, State: rules.Open})
+	b.CheckedAt = answer.CheckedAt
+	b.Branch = rules.Branch{CutOff: answer.CutOff, LongLived: answer.BaseOf >= rules.ManyPulls}
+	for _, p := range answer.Pulls {
+		b.Pulls = append(b.Pulls, factOf(branch.Repo, p))
 	}
-	var bases []string
-	for _, p := range pulls.Ended {
-		fact := rules.Fact{Ref: refs.Ref{Repo: b.Repo, Number: p.Number}, Created: p.Created, Base: p.Base, Head: p.HeadOid, Carried: p.Carried}
-		setEnding(&fact, p.Falsified)
-		b.Pulls = append(b.Pulls, fact)
-		bases = append(bases, p.Base)
+	if answer.Doubtful {
+		b.Err = ErrDoubtful
 	}
-	if standing, _ := b.Standing(); standing != rules.Reused && standing != rules.Carries { // the history could change no other
-		return nil
-	}
+	return b
+}
+
+func (f *Finder) addOwn(ctx context.Context, b *Branch) error {
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
 	branches, err := f.listBranches(ctx)
-	if err == nil {
-		b.Own, err = branches.Own(ctx, b.Push.Tip, bases)
+	if err != nil {
+		return err
 	}
+	names := namesIn(branches)
+	for _, p := range b.Pulls {
+		names.Heads = append(slices.Clip(names.Heads), p.Base)
+	}
+	b.Own, err = branches.Own(ctx, b.Push.Tip, b.Push.Name, names.LongLived)
 	return err
+}
+
+// AddRoute learns where the work of a branch's pull request is.
+func (f *Finder) AddRoute(ctx context.Context, b *Branch, when rules.When) {
+	if pull, has := b.Pull(); has && when.Applies(pull) {
+		f.follow(ctx, &b.Pulls[slices.IndexFunc(b.Pulls, func(p rules.Fact) bool { return p.Number == pull.Number })])
+	}
+}
+
+// AddRescue compares a branch with the ended pull request that it carries, if
+// any, and learns what a rescue of its later commits needs.
+func (f *Finder) AddRescue(ctx context.Context, b *Branch) {
+	if standing, pull := b.Standing(); standing == rules.Carries {
+		b.Err = f.addRescue(ctx, b, pull)
+	}
+}
+
+func (f *Finder) addRescue(ctx context.Context, b *Branch, pull rules.Fact) error {
+	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+	defer cancel()
+	branches, err := f.listBranches(ctx)
+	if err != nil {
+		return err
+	}
+	common, err := branches.MergeBase(ctx, pull.Head, b.Push.Tip)
+	b.Contained = common == b.Push.Tip
+	if b.Contained || !pull.HasHead(common) {
+		return err
+	}
+	if b.Late, err = branches.CountBeyond(ctx, b.Push.Tip, len(b.Own.Commits), common); err != nil {
+		return err
+	}
+	if b.LeftBehind() == nil || !f.base(ctx, pull.Repo, pull.Base).LongLived {
+		return nil
+	}
+	b.Remote = branches.RemoteOf(ctx, pull.Repo)
+	if !rules.IsPlain(b.Remote) {
+		b.Remote = "https://" + f.Host + "/" + pull.Repo.String() + ".git"
+	}
+	b.NewName = branches.FreeName(b.Push.Name)
+	if !rules.IsPlain(b.NewName) {
+		b.NewName = branches.FreeName("rescue")
+	}
+	return nil
 }

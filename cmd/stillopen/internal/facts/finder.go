@@ -6,16 +6,15 @@ package facts
 import (
 	"cmp"
 	"context"
+	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/errgroup"
 
 	"stillopen/github"
 	"stillopen/schema"
 )
-
-// atOnce is how many calls are made at a time.
-const atOnce = 4
 
 // A Finder asks for one run of a command, and keeps no verdict. It is safe for
 // concurrent use.
@@ -26,8 +25,10 @@ type Finder struct {
 	Log     zerolog.Logger
 	Command Command
 	Dir     string // where the clone is; "" is the working directory
+	AtOnce  int    // how many lookups are made at a time; 0 is 4
 
 	local
+	bases sync.Map // a *once[Branch] for each baseKey
 }
 
 // A Command is the one that a [Finder] works for.
@@ -41,11 +42,14 @@ type Command interface {
 }
 
 // call runs one call to GitHub within the timeout, and logs it.
-func (f *Finder) call(ctx context.Context, repo schema.Repo, ask func(context.Context) error) *schema.Error {
+func call[T any](ctx context.Context, f *Finder, repo schema.Repo, ask func(context.Context) (T, error)) (answer T, _ *schema.Error) {
 	ctx, cancel := context.WithTimeout(f.Log.WithContext(ctx), f.Timeout)
 	defer cancel()
 	began := time.Now()
-	failure := schema.Attempt(func() error { return ask(ctx) })
+	failure := schema.Attempt(func() (err error) {
+		answer, err = ask(ctx)
+		return err
+	})
 
 	outcome := cmp.Or(failure, &schema.Error{Code: "ok"})
 	level := zerolog.InfoLevel
@@ -53,5 +57,26 @@ func (f *Finder) call(ctx context.Context, repo schema.Repo, ask func(context.Co
 		level = zerolog.ErrorLevel
 	}
 	f.Log.WithLevel(level).Stringer("repo", repo).Str("outcome", string(outcome.Code)).Dur("duration_ms", time.Since(began)).Err(outcome.Cause).Msg("call")
-	return failure
+	return answer, failure
+}
+
+// each calls do with 0 to n-1, in that order and a few at a time. A panic goes on
+// in the caller's goroutine, where a hook can keep it from ending the process.
+func (f *Finder) each(n int, do func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(cmp.Or(f.AtOnce, 4))
+	bugs := make([]*schema.Error, n)
+	for i := range n {
+		group.Go(func() error {
+			bugs[i] = schema.Attempt(func() error {
+				do(i)
+				return nil
+			})
+			return nil
+		})
+	}
+	_ = group.Wait() // no error is returned
+	if bug := cmp.Or(bugs...); bug != nil {
+		panic(bug.Cause)
+	}
 }

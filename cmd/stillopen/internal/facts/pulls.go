@@ -3,115 +3,190 @@ package facts
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
+	"stillopen/github"
 	"stillopen/schema"
 )
 
-// States looks up a list in which each reference has its repository, and none
-// is repeated. A call that fails does so for its whole repository, so that a
-// part of its verdicts cannot pass for the whole.
-func (f *Finder) States(ctx context.Context, list []refs.Ref) rules.Facts {
-	var batches [][]refs.Ref
-	for _, group := range ByRepo(list) {
+// GitHub can call a pull request open for a moment after its merge.
+const betweenReads = 2 * time.Second
+
+// A reader looks up to 100 pull requests of one repository, in one call.
+type reader func(ctx context.Context, repo schema.Repo, numbers []int) []rules.Fact
+
+// Pulls answers questions with all that the source knows. Each must have its
+// repository, and no two the same pull request.
+func (f *Finder) Pulls(ctx context.Context, questions []rules.Question) rules.Facts {
+	if f.KnowsBranches() {
+		return f.gather(ctx, questions, f.readDetails)
+	}
+	return f.gather(ctx, questions, f.readStates)
+}
+
+// States answers questions with the tool's own query, which a cassette can
+// record. A call that fails does so for its whole repository, so that a part of
+// its verdicts cannot pass for the whole.
+func (f *Finder) States(ctx context.Context, questions []rules.Question) rules.Facts {
+	known := f.gather(ctx, questions, f.readStates)
+	failures := map[schema.Repo]*schema.Error{}
+	for _, q := range slices.Backward(questions) { // so that the first failure is kept
+		if fact := known.Of(q.Ref); fact.State == "" {
+			failures[q.Key().Repo] = fact.Failure
+		}
+	}
+	for key, fact := range known {
+		if failure := failures[key.Repo]; failure != nil {
+			known[key] = rules.Fact{Ref: fact.Ref, Failure: failure}
+		}
+	}
+	return known
+}
+
+// gather takes each batch through all its steps apart from the others, so that
+// a slow one holds up no other.
+func (f *Finder) gather(ctx context.Context, questions []rules.Question, read reader) rules.Facts {
+	var batches [][]rules.Question
+	for _, group := range ByRepo(questions) {
 		batches = slices.AppendSeq(batches, slices.Chunk(group, schema.MaxBelieved))
 	}
 	answers := make([][]rules.Fact, len(batches))
-	var calls errgroup.Group
-	calls.SetLimit(atOnce)
-	for i, batch := range batches {
-		calls.Go(func() error {
-			answers[i] = f.states(ctx, batch)
-			return nil
-		})
+	f.each(len(batches), func(i int) { answers[i] = f.answer(ctx, batches[i], read) })
+	known := rules.Facts{}
+	for _, fact := range slices.Concat(answers...) {
+		known[fact.Key()] = fact
 	}
-	_ = calls.Wait() // each failure is in its facts
+	return known
+}
 
-	all := slices.Concat(answers...)
-	failures := map[string]*schema.Error{}
-	for _, fact := range all {
-		if failures[fact.Repo.Key()] == nil {
-			failures[fact.Repo.Key()] = fact.Failure
+func (f *Finder) answer(ctx context.Context, batch []rules.Question, read reader) []rules.Fact {
+	repo := batch[0].Repo
+	var numbers, again []int
+	for _, q := range batch {
+		numbers = append(numbers, q.Number)
+	}
+	facts := read(ctx, repo, numbers)
+
+	for i, q := range batch {
+		if q.Twice && facts[i].State == rules.Open {
+			again = append(again, q.Number)
 		}
 	}
-	facts := rules.Facts{}
-	for _, fact := range all {
-		if failure := failures[fact.Repo.Key()]; failure != nil {
-			fact = rules.Fact{Ref: fact.Ref, Failure: failure}
+	if again != nil {
+		select {
+		case <-time.After(betweenReads):
+		case <-ctx.Done(): // the read will say so
 		}
-		facts[fact.Key()] = fact
+		for _, second := range read(ctx, repo, again) {
+			first := &facts[slices.Index(numbers, second.Number)]
+			*first = first.ReadAgain(second)
+		}
 	}
+
+	f.each(len(batch), func(i int) {
+		if batch[i].Follow.Applies(facts[i]) {
+			f.follow(ctx, &facts[i])
+		}
+	})
 	return facts
 }
 
-// ByRepo groups a list by repository, and keeps its order.
-func ByRepo(list []refs.Ref) [][]refs.Ref {
-	var groups [][]refs.Ref
-	for _, ref := range list {
-		i := slices.IndexFunc(groups, func(group []refs.Ref) bool { return group[0].Repo.Key() == ref.Repo.Key() })
+// ByRepo groups questions by repository, and keeps their order.
+func ByRepo(questions []rules.Question) [][]rules.Question {
+	var groups [][]rules.Question
+	for _, q := range questions {
+		i := slices.IndexFunc(groups, func(group []rules.Question) bool { return group[0].Repo.Key() == q.Repo.Key() })
 		if i < 0 {
-			groups = append(groups, []refs.Ref{ref})
+			groups = append(groups, []rules.Question{q})
 		} else {
-			groups[i] = append(groups[i], ref)
+			groups[i] = append(groups[i], q)
 		}
 	}
 	return groups
 }
 
 // Call makes one call of the tool, for up to 100 numbers or for none.
-func (f *Finder) Call(ctx context.Context, repo schema.Repo, numbers ...int) (result *schema.Result, _ *schema.Error) {
+func (f *Finder) Call(ctx context.Context, repo schema.Repo, numbers ...int) (*schema.Result, *schema.Error) {
 	req := schema.Request{Repo: repo, State: schema.Open, Limit: 1, BelievedOpen: append([]int{}, numbers...)}
-	failure := f.call(ctx, repo, func(ctx context.Context) error {
-		answer, err := f.Source.Ask(ctx, req, "")
-		result = answer.Result
-		return err
-	})
-	return result, failure
+	answer, failure := call(ctx, f, repo, func(ctx context.Context) (github.Answer, error) { return f.Source.Ask(ctx, req, "") })
+	return answer.Result, failure
 }
 
-// states looks up one repository's batch, with the tool's own query.
-func (f *Finder) states(ctx context.Context, batch []refs.Ref) []rules.Fact {
-	numbers := make([]int, len(batch))
-	for i, ref := range batch {
-		numbers[i] = ref.Number
+func (f *Finder) readStates(ctx context.Context, repo schema.Repo, numbers []int) []rules.Fact {
+	result, failure := f.Call(ctx, repo, numbers...)
+	if failure != nil {
+		return failed(repo, numbers, failure)
 	}
-	result, failure := f.Call(ctx, batch[0].Repo, numbers...)
-	facts := make([]rules.Fact, len(batch))
-	for i, ref := range batch {
-		facts[i] = rules.Fact{Ref: ref, Failure: failure}
-		if failure == nil {
-			facts[i] = factIn(result, ref)
+	var facts []rules.Fact
+	for _, number := range numbers {
+		fact := factOf(repo, verdictOn(number, result.Belief))
+		fact.CheckedAt = result.CheckedAt
+		if len(result.PullRequests) > 0 { // the newest open one stands in for the newest
+			fact.Newest = result.PullRequests[0].Number
 		}
+		facts = append(facts, fact)
 	}
 	return facts
 }
 
-func factIn(result *schema.Result, ref refs.Ref) rules.Fact {
-	fact := rules.Fact{Ref: ref, State: rules.State(schema.Unresolved), CheckedAt: result.CheckedAt}
-	if slices.Contains(result.Belief.StillOpen, ref.Number) {
-		fact.State = rules.Open
+func verdictOn(number int, belief *schema.Belief) github.Pull {
+	p := github.Pull{Number: number, Doubt: schema.Unresolved}
+	if slices.Contains(belief.StillOpen, number) {
+		p.State = "OPEN"
 	}
-	for _, ended := range result.Belief.Falsified {
-		if ended.Number == ref.Number {
-			setEnding(&fact, ended)
+	for _, ended := range belief.Falsified {
+		if ended.Number == number {
+			p.State = ended.State
+		}
+		if ended.Number == number && ended.MergedAt != nil {
+			p.MergedAt = *ended.MergedAt
+			p.Ended, _ = time.Parse(time.RFC3339, p.MergedAt) // a verdict's time is valid
 		}
 	}
-	for _, doubt := range result.Belief.Unverifiable {
-		if doubt.Number == ref.Number {
-			fact.State = rules.State(doubt.Reason)
+	for _, doubt := range belief.Unverifiable {
+		if doubt.Number == number {
+			p.Doubt = doubt.Reason
 		}
 	}
-	return fact
+	return p
 }
 
-func setEnding(fact *rules.Fact, ended schema.Falsified) {
-	fact.State = rules.Closed
-	if ended.MergedAt != nil {
-		fact.State, fact.MergedAt = rules.Merged, *ended.MergedAt
-		fact.EndedAt, _ = time.Parse(time.RFC3339, fact.MergedAt) // a verdict's time is valid
+func (f *Finder) readDetails(ctx context.Context, repo schema.Repo, numbers []int) []rules.Fact {
+	answer, failure := f.askPulls(ctx, github.Numbers{Repo: repo, Numbers: numbers})
+	if failure != nil {
+		return failed(repo, numbers, failure)
 	}
+	var facts []rules.Fact
+	for _, p := range answer.Pulls {
+		fact := factOf(repo, p)
+		fact.Newest = answer.Newest
+		facts = append(facts, fact)
+	}
+	return facts
+}
+
+func (f *Finder) askPulls(ctx context.Context, n github.Numbers) (github.Pulls, *schema.Error) {
+	return call(ctx, f, n.Repo, func(ctx context.Context) (github.Pulls, error) { return f.Source.(branchSource).AskPulls(ctx, n) })
+}
+
+func factOf(repo schema.Repo, p github.Pull) rules.Fact {
+	state := rules.State(strings.ToLower(p.State))
+	if state == "" {
+		state = rules.State(p.Doubt)
+	}
+	return rules.Fact{
+		Ref: refs.Ref{Repo: repo, Number: p.Number}, State: state, MergedAt: p.MergedAt,
+		Created: p.Created, EndedAt: p.Ended, Base: p.Base, Head: p.HeadOid, Carried: p.Carried,
+	}
+}
+
+func failed(repo schema.Repo, numbers []int, failure *schema.Error) []rules.Fact {
+	var facts []rules.Fact
+	for _, number := range numbers {
+		facts = append(facts, rules.Fact{Ref: refs.Ref{Repo: repo, Number: number}, Failure: failure})
+	}
+	return facts
 }

@@ -27,13 +27,13 @@ func (allOpen) Ask(_ context.Context, req schema.Request, _ string) (github.Answ
 
 func TestARepositoryHasAllItsVerdictsOrNone(t *testing.T) {
 	good, bad := schema.Repo{Owner: "acme", Name: "good"}, schema.Repo{Owner: "acme", Name: "bad"}
-	var list []refs.Ref
+	var list []rules.Question
 	for n := 1; n <= 250; n++ {
-		list = append(list, refs.Ref{Repo: bad, Number: 500 + n}, refs.Ref{Repo: good, Number: n})
+		list = append(list, rules.Question{Ref: refs.Ref{Repo: bad, Number: 500 + n}}, rules.Question{Ref: refs.Ref{Repo: good, Number: n}})
 	}
 	known := (&facts.Finder{Source: allOpen{}, Timeout: time.Minute}).States(t.Context(), list)
 	for _, ref := range list {
-		f := known.Of(ref)
+		f := known.Of(ref.Ref)
 		if ref.Repo == bad && (f.Failure == nil || f.Failure.Code != schema.Internal || f.State != "") {
 			t.Fatalf("after one failed call of three: %+v", f)
 		}

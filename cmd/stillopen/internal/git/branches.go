@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,8 +17,8 @@ var ErrNoBranch = errors.New("HEAD is detached, or its branch has no commit yet;
 // for concurrent use.
 type Branches struct {
 	*Clone
-	all      []Branch
-	defaults []string // the names that the remotes' HEADs point to
+	all   []Branch
+	Heads []string // the names that the remotes' HEADs point to
 }
 
 // A Branch is a local branch, or the clone's copy of a remote's.
@@ -43,7 +42,7 @@ func (c *Clone) Branches(ctx context.Context) (*Branches, error) {
 		name, local := c.branchName(ref)
 		if !local && name == "HEAD" && target != "" {
 			name, _ = c.branchName(target)
-			b.defaults = append(b.defaults, name)
+			b.Heads = append(b.Heads, name)
 			continue
 		}
 		b.all = append(b.all, Branch{Name: name, Tip: tip, local: local, current: mark == "*"})
@@ -80,18 +79,16 @@ func (b *Branches) Local(name string) (Branch, error) {
 	}
 }
 
-// LongLived reports whether a remote's HEAD points to name, or a glob in
-// stillopen.longLived matches it.
-func (b *Branches) LongLived(name string) bool {
-	return slices.Contains(b.defaults, name) || slices.ContainsFunc(b.config["stillopen.longlived"], func(glob string) bool {
-		// With the slashes hidden, a star crosses them. No name holds a space.
-		matched, _ := path.Match(strings.ReplaceAll(glob, "/", " "), strings.ReplaceAll(name, "/", " "))
-		return matched
-	})
-}
-
-// Commit returns the id of the commit that a revision names.
-func (c *Clone) Commit(ctx context.Context, revision string) (string, error) {
-	id, err := c.git(ctx, "rev-parse", "--verify", "--end-of-options", revision+"^{commit}")
-	return strings.TrimSpace(id), err
+// FreeName returns a name such as fix-2, which no branch has here or on a remote.
+func (b *Branches) FreeName(stem string) string {
+	for n := 2; ; n++ {
+		name := fmt.Sprint(stem, "-", n)
+		// A branch is a file: some systems ignore its case, and fix-2/x takes fix-2 too.
+		takes := func(other Branch) bool {
+			return strings.HasPrefix(strings.ToLower(other.Name)+"/", strings.ToLower(name)+"/")
+		}
+		if !slices.ContainsFunc(b.all, takes) {
+			return name
+		}
+	}
 }

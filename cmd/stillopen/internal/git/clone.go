@@ -8,6 +8,7 @@ package git
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"stillopen/cmd/stillopen/internal/program"
@@ -48,9 +49,25 @@ func Open(ctx context.Context, dir, host string) (*Clone, error) {
 	return c, nil
 }
 
-func (c *Clone) git(ctx context.Context, args ...string) (string, error) {
-	return program.Output(ctx, c.dir, "git", args...)
+func (c *Clone) command(ctx context.Context, args ...string) *program.Command {
+	cmd := program.New(ctx, c.dir, "git", args...)
+	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=") // or a partial clone would fetch a commit that it lacks
+	return cmd
 }
+
+func (c *Clone) git(ctx context.Context, args ...string) (string, error) {
+	return c.command(ctx, args...).Text()
+}
+
+// revList gives git its revisions on standard input, since there may be thousands.
+func (c *Clone) revList(ctx context.Context, revisions []string, options ...string) *program.Command {
+	cmd := c.command(ctx, slices.Concat([]string{"rev-list"}, options, []string{"--stdin"})...)
+	cmd.Stdin = strings.NewReader(strings.Join(revisions, "\n") + "\n")
+	return cmd
+}
+
+// Settings returns all the values of a key, which is given in lower case.
+func (c *Clone) Settings(key string) []string { return c.config[key] }
 
 // setting returns the value that counts, or "". git lists a key's first and
 // last parts in lower case.

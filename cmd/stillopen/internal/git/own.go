@@ -2,17 +2,15 @@ package git
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
-
-	"stillopen/cmd/stillopen/internal/program"
 )
 
 // A Commit is one of a branch's own.
 type Commit struct {
 	ID       string
 	Authored time.Time
+	Merge    bool
+	Shared   bool // a remote has it on a branch of another name
 }
 
 // Own is what a branch adds to those that it could have started from.
@@ -26,40 +24,23 @@ type Own struct {
 }
 
 // Own returns the commits on the first-parent line of tip that are not on that
-// of any copy of the named bases, or of a long-lived branch.
+// of any base, local or remote. name is that of tip's branch on a remote.
 //
 // Plain ancestry would not do: a merge commit makes a branch's commits the
 // ancestors of its base, and they are still its own. git 2.36 has
 // --exclude-first-parent-only for this, and Ubuntu 22.04 has git 2.34.
-func (b *Branches) Own(ctx context.Context, tip string, bases []string) (own Own, err error) {
-	w := walk{next: tip, place: map[string]int{}, onBase: map[string]bool{}}
-	starts := []string{tip}
+func (b *Branches) Own(ctx context.Context, tip, name string, isBase func(name string) bool) (own Own, err error) {
+	var baseTips, otherTips []string
 	for _, branch := range b.all {
-		if slices.Contains(bases, branch.Name) || b.LongLived(branch.Name) {
+		if isBase(branch.Name) {
 			own.Bases = append(own.Bases, branch.Name)
-			w.onBase[branch.Tip] = true
-			starts = append(starts, branch.Tip)
+			baseTips = append(baseTips, branch.Tip)
+		}
+		if !branch.local && branch.Name != name {
+			otherTips = append(otherTips, branch.Tip)
 		}
 	}
-
-	listing, stop := context.WithCancel(ctx)
-	defer stop()
-	cmd := program.New(listing, b.dir, "git", "rev-list", "--first-parent", "--format=%H %ct %at %P", "--stdin")
-	cmd.Stdin = strings.NewReader(strings.Join(starts, "\n") + "\n")
-	out, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return Own{}, cmd.Explain(err)
-	}
-	early, err := w.read(out)
-	if early || err != nil {
-		stop()
-		_ = cmd.Wait() // it was stopped
-	} else {
-		err = cmd.Explain(cmd.Wait())
-	}
+	w, err := b.walk(ctx, tip, baseTips)
 	if err != nil {
 		return Own{}, err
 	}
@@ -67,7 +48,11 @@ func (b *Branches) Own(ctx context.Context, tip string, bases []string) (own Own
 	if !w.met || w.baseEnded && b.isShallow(ctx) {
 		own.Bases = nil
 	}
-	return own, nil
+	unshared, err := b.CountBeyond(ctx, tip, len(own.Commits), otherTips...)
+	for i := range own.Commits {
+		own.Commits[i].Shared = i >= unshared
+	}
+	return own, err
 }
 
 // isShallow reports whether a fetch may have cut the history short.

@@ -25,7 +25,7 @@ func branchesOf(t *testing.T, c *gittest.Clone, config ...string) *git.Branches 
 
 func ownOf(t *testing.T, c *gittest.Clone, tip *gittest.Commit) (ids, bases []string) {
 	t.Helper()
-	own, err := branchesOf(t, c).Own(t.Context(), tip.ID, []string{"main"})
+	own, err := branchesOf(t, c).Own(t.Context(), tip.ID, "fix", func(name string) bool { return name == "main" })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,16 +100,14 @@ func TestAShallowCloneKnowsNoBase(t *testing.T) {
 	}
 }
 
-func TestLongLivedBranches(t *testing.T) {
+func TestHeadsAndFreeNames(t *testing.T) {
 	var h gittest.History
 	c := gittest.New(t)
 	root := h.Add(1, 1)
-	c.Write(h, map[string]*gittest.Commit{"refs/remotes/a/b/trunk": root})
+	c.Write(h, map[string]*gittest.Commit{"refs/remotes/a/b/trunk": root, "refs/heads/Fix-2": root, "refs/remotes/a/fix-3/x": root, "refs/heads/fix-40": root})
 	c.Git("", "symbolic-ref", "refs/remotes/a/b/HEAD", "refs/remotes/a/b/trunk")
-	branches := branchesOf(t, c, "remote.a.url="+fork, "remote.a/b.url="+board, "stillopen.longLived=release/*", "stillopen.longLived=v[0-9]", "stillopen.longLived=[")
-	for name, want := range map[string]bool{"trunk": true, "release/1/x": true, "v2": true, "b/trunk": false, "release": false, "my/release/1": false, "v22": false} {
-		if branches.LongLived(name) != want {
-			t.Errorf("%s: want %v", name, want)
-		}
+	branches := branchesOf(t, c, "remote.a.url="+fork, "remote.a/b.url="+board)
+	if !slices.Equal(branches.Heads, []string{"trunk"}) || branches.FreeName("fix") != "fix-4" {
+		t.Error(branches.Heads, branches.FreeName("fix"))
 	}
 }

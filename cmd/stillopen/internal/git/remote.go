@@ -104,3 +104,13 @@ func (c *Clone) resolvedRepo(r *remote) (schema.Repo, error) {
 	}
 	return repo, nil
 }
+
+// RemoteOf returns the name of a remote that fetches from repo, or "".
+func (c *Clone) RemoteOf(ctx context.Context, repo schema.Repo) string {
+	for _, r := range c.remotes {
+		if found, _ := c.locate(ctx, r.fetch); found.Key() == repo.Key() { // one that cannot be placed is of no use
+			return r.name
+		}
+	}
+	return ""
+}

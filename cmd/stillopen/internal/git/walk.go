@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"strconv"
@@ -31,6 +32,31 @@ type walk struct {
 // past the place where the lines met. git itself allows for 5.
 const slop = 500
 
+// walk has git list the lines of tip and of bases, and stops it once they have met.
+func (c *Clone) walk(ctx context.Context, tip string, bases []string) (*walk, error) {
+	w := &walk{next: tip, place: map[string]int{}, onBase: map[string]bool{}}
+	for _, id := range bases {
+		w.onBase[id] = true
+	}
+	listing, stop := context.WithCancel(ctx)
+	defer stop()
+	cmd := c.revList(listing, append([]string{tip}, bases...), "--first-parent", "--format=%H %ct %at %P")
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, cmd.Explain(err)
+	}
+	early, err := w.read(out)
+	if !early && err == nil {
+		return w, cmd.Explain(cmd.Wait())
+	}
+	stop()
+	_ = cmd.Wait() // it was stopped
+	return w, err
+}
+
 // read follows the listing until more of it could change nothing, and reports
 // whether that was before its end.
 func (w *walk) read(listing io.Reader) (early bool, _ error) {
@@ -45,7 +71,7 @@ func (w *walk) read(listing io.Reader) (early bool, _ error) {
 		}
 		committed, _ := strconv.ParseInt(fields[1], 10, 64)
 		authored, _ := strconv.ParseInt(fields[2], 10, 64)
-		w.step(Commit{ID: fields[0], Authored: time.Unix(authored, 0)}, nth(fields, 3), committed)
+		w.step(Commit{ID: fields[0], Authored: time.Unix(authored, 0), Merge: len(fields) > 4}, nth(fields, 3), committed)
 		if w.past > slop {
 			return true, nil
 		}

@@ -110,18 +110,16 @@ func start(ctx context.Context, finder *facts.Finder) (Reply, error) {
 	if err != nil || push.LongLived {
 		return Reply{}, unlessNothingToCheck(err)
 	}
-	found, err := finder.Branches(ctx, push)
+	b, err := finder.Branch(ctx, push)
 	if err != nil {
 		return Reply{}, unlessNothingToCheck(err)
 	}
-	switch standing, pull := found[0].Standing(); standing {
+	switch standing, pull := b.Standing(); standing {
 	case rules.Carries:
 		return Reply{Start: &briefing{sessionStart, fmt.Sprintf("stillopen: the current branch, %s, is that of pull request %s. "+
 			"Commits pushed to it will not land. Start new work on a new branch from the updated base, with a new pull request.",
 			text.Quote(push.From), pull.Ending())}}, nil
-	case rules.Unsure:
-		return Reply{}, facts.ErrDoubtful
 	default:
-		return Reply{}, found[0].Err
+		return Reply{}, b.Err
 	}
 }

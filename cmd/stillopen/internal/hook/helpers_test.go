@@ -18,6 +18,7 @@ import (
 type upstream struct {
 	*githubtest.GitHub
 	requests atomic.Int64
+	before   func() // each request
 	damage   func(body []byte) []byte
 }
 
@@ -25,6 +26,12 @@ func newUpstream() *upstream { return &upstream{GitHub: githubtest.New()} }
 
 func (u *upstream) RoundTrip(r *http.Request) (*http.Response, error) {
 	u.requests.Add(1)
+	if u.before != nil {
+		u.before()
+	}
+	if err := r.Context().Err(); err != nil {
+		return nil, err
+	}
 	resp, err := u.GitHub.RoundTrip(r)
 	if err == nil && u.damage != nil {
 		body, _ := io.ReadAll(resp.Body) // it is in memory

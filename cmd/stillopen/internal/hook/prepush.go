@@ -11,6 +11,7 @@ import (
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
+	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/text"
 )
@@ -27,10 +28,15 @@ type PushEvent struct {
 
 // A PushDecision says whether a push may go on, and what the pusher is told.
 type PushDecision struct {
-	Block    bool
-	Notes    []string
-	Failures []error // why a branch could not be checked
+	Stopped  []refs.Ref // the pull requests that it must not go on for
+	Failures []error    // why a branch could not be checked
+	Notes    []string   // each of one line or several
 }
+
+// bypasses are told last to a pusher who was stopped.
+const bypasses = `the push was stopped. Only a person should decide on one of these instead:
+  - If the branch outlives its pull requests: git config --add stillopen.longLived NAME
+  - To push all the same: git push --no-verify`
 
 // PrePush stops commits that would be stranded on the branch of a pull request
 // that has ended.
@@ -43,43 +49,58 @@ func PrePush(ctx context.Context, settings Settings, event PushEvent) (d PushDec
 	if err != nil {
 		return d, err
 	}
-	if err := finder.Complete(ctx, pushes, event.Remote, event.URL); err != nil {
+	branches, err := finder.Pushed(ctx, pushes, event.Remote, event.URL)
+	if err != nil {
 		return d, unlessNothingToCheck(err)
 	}
-	pushes = slices.DeleteFunc(pushes, func(p facts.Push) bool { return p.LongLived })
-	if len(pushes) == 0 {
-		return d, nil
-	}
-	branches, err := finder.Branches(ctx, pushes...)
+
+	var failed, late []string
 	for _, b := range branches {
-		standing, pull := b.Standing()
-		if standing == rules.Unsure {
-			b.Err = facts.ErrDoubtful
-		}
-		switch name := b.Push.Name; {
-		case b.Err != nil:
-			if !slices.ContainsFunc(d.Failures, func(err error) bool { return err.Error() == b.Err.Error() }) {
-				d.Failures = append(d.Failures, b.Err)
-			}
-			d.Notes = append(d.Notes, name+" was not checked, and is let through")
-		case standing == rules.Carries && pull.HasHead(b.Push.Tip):
-			d.Notes = append(d.Notes, fmt.Sprintf("%s is just the head of %s. New commits on it would not land", name, pull.Ending()))
+		name := b.Push.Name
+		switch standing, pull := b.Standing(); {
+		case b.OutOfTime && len(branches) > 1:
+			late = append(late, name)
+		case standing == rules.Unsure:
+			failed = append(failed, name)
+			d.fail(b.Err)
+		case standing == rules.Carries && b.Contained:
+			d.notef("%s holds only commits of %s. New commits on it would not land.", name, pull.Ending())
 		case standing == rules.Carries:
-			d.Block = true
-			d.Notes = append(d.Notes, fmt.Sprintf("%s is the branch of %s. These commits will not land through it", name, pull.Ending()))
+			d.Stopped = append(d.Stopped, pull.Ref)
+			d.notef("%s is the branch of %s. These commits will not land through it.\n%s", name, pull.Ending(), b.WayOut())
 		case standing == rules.Reused:
-			d.Notes = append(d.Notes, fmt.Sprintf("the name %s was used by %s. These commits need a pull request of their own", name, pull.Ending()))
+			d.notef("the name %s was used by %s. These commits need a pull request of their own.", name, pull.Ending())
 		}
 	}
-	return d, unlessNothingToCheck(err)
+	if failed != nil {
+		d.notef("%s.", letThrough(failed))
+	}
+	if late != nil {
+		d.notef("time ran out (--timeout), so %s.", letThrough(late))
+	}
+	if d.Stopped != nil {
+		d.notef(bypasses)
+	}
+	return d, nil
 }
 
-// HowToGoOn is told to a pusher who was stopped.
-const HowToGoOn = `The push was stopped. To go on, do one of these:
-  - Move the new commits to a new branch, and open a new pull request.
-  - If the branch outlives its pull requests: git config --add stillopen.longLived NAME
-  - To push all the same: git push --no-verify
-`
+func (d *PushDecision) notef(format string, args ...any) {
+	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
+}
+
+// fail keeps each failure once, however many branches it befell.
+func (d *PushDecision) fail(err error) {
+	if !slices.ContainsFunc(d.Failures, func(earlier error) bool { return earlier.Error() == err.Error() }) {
+		d.Failures = append(d.Failures, err)
+	}
+}
+
+func letThrough(names []string) string {
+	if len(names) == 1 {
+		return names[0] + " was not checked, and is let through"
+	}
+	return fmt.Sprintf("%s and %d more were not checked, and are let through", names[0], len(names)-1)
+}
 
 // read returns the commits that are pushed to branches. Under the pre-commit
 // framework it fills in Remote and URL.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git/gittest"
 	"stillopen/cmd/stillopen/internal/hook"
 	"stillopen/github/githubtest"
@@ -214,12 +216,12 @@ func TestAnOpenOrFreshBranchIsNeverBlocked(t *testing.T) {
 		}
 
 		d, err := push(r.Context(), u, c, url, s.fix)
-		if err != nil || d.Failures != nil || u.requests.Load() != 1 || want != "either" && d.Block != (want == "block") {
+		if err != nil || d.Failures != nil || u.requests.Load() != 1 || want != "either" && (d.Stopped != nil) != (want == "block") {
 			r.Fatalf("want %s in one request; got %+v, %v in %d", want, d, err, u.requests.Load())
 		}
 		for i := 0; i < 3 && want == "pass"; i++ {
 			u.damage = damage(r)
-			if d, _ := push(r.Context(), u, c, url, s.fix); d.Block {
+			if d, _ := push(r.Context(), u, c, url, s.fix); d.Stopped != nil {
 				r.Fatalf("a damaged answer blocked: %+v", d)
 			}
 		}
@@ -254,10 +256,62 @@ func BenchmarkPrePush(b *testing.B) {
 	for _, tc := range cases {
 		b.Run(tc.name, func(b *testing.B) {
 			for b.Loop() {
-				if d, err := push(b.Context(), u, c, boardURL, tc.tip); !d.Block {
+				if d, err := push(b.Context(), u, c, boardURL, tc.tip); d.Stopped == nil {
 					b.Fatalf("%+v, %v", d, err)
 				}
 			}
 		})
+	}
+}
+
+func TestOfManyBranchesTheNewestGoFirstAndTheRestShareALine(t *testing.T) {
+	var h gittest.History
+	main := h.Add(1, 1)
+	old, head := h.Add(2, 2, main), h.Add(3, 3, main)
+	tip := h.Add(4, 4, head)
+	c, u := gittest.New(t), newUpstream()
+	c.Configure("remote.origin.url=" + boardURL)
+	c.Write(h, map[string]*gittest.Commit{"refs/heads/main": main})
+	u.Put("acme/board", githubtest.PullRequest{Number: 20000, State: "MERGED", HeadRefName: "zzz", HeadRefOid: head.ID})
+	var lines strings.Builder
+	for n := range 300 {
+		fmt.Fprintf(&lines, "a %s refs/heads/b%d 0\n", old.ID, n)
+	}
+	fmt.Fprintf(&lines, "a %s refs/heads/zzz 0\n", tip.ID)
+
+	ctx, timeUp := context.WithCancel(t.Context())
+	defer timeUp()
+	u.before = func() {
+		if u.requests.Load() == 3 {
+			timeUp()
+		}
+	}
+	d, err := hook.PrePush(ctx, oneAtATime{settings{u, c.Dir, "token"}}, hook.PushEvent{Remote: "origin", URL: boardURL, Refs: strings.NewReader(lines.String()), Getenv: func(string) string { return "" }})
+	if err != nil || len(d.Stopped) != 1 || d.Failures != nil || len(d.Notes) != 3 || !strings.Contains(d.Notes[1], "so b1 and 298 more were not checked") {
+		t.Errorf("%+v, %v", d, err)
+	}
+}
+
+type oneAtATime struct{ settings }
+
+func (s oneAtATime) Open(dir string) (*facts.Finder, error) {
+	finder, err := s.settings.Open(dir)
+	finder.AtOnce = 1
+	return finder, err
+}
+
+func TestAPushThatThePullRequestContainsStrandsNothing(t *testing.T) {
+	var h gittest.History
+	main := h.Add(1, 1)
+	first := h.Add(2, 2, main)
+	head := h.Add(3, 3, first)
+	c, u := gittest.New(t), newUpstream()
+	c.Configure("remote.origin.url=" + boardURL)
+	c.Write(h, map[string]*gittest.Commit{"refs/heads/main": main})
+	u.Put("acme/board", githubtest.PullRequest{Number: 20000, State: "MERGED", HeadRefName: "fix", HeadRefOid: head.ID})
+	for _, tip := range []*gittest.Commit{first, head} {
+		if d, err := push(t.Context(), u, c, boardURL, tip); err != nil || d.Stopped != nil || !strings.Contains(d.Notes[0], "holds only commits of acme/board#20000") {
+			t.Errorf("%+v, %v", d, err)
+		}
 	}
 }

@@ -44,12 +44,16 @@ func (c *Command) Explain(err error) error {
 	}
 }
 
-// Output runs a program, and returns what it printed. After a failure that is "".
-func Output(ctx context.Context, dir, name string, args ...string) (string, error) {
-	c := New(ctx, dir, name, args...)
+// Text runs the program, and returns what it printed. After a failure that is "".
+func (c *Command) Text() (string, error) {
 	out, err := c.Output()
 	if err = c.Explain(err); err != nil {
 		return "", err
 	}
 	return string(out), nil
+}
+
+// Output is [Command.Text] for a program that needs no input.
+func Output(ctx context.Context, dir, name string, args ...string) (string, error) {
+	return New(ctx, dir, name, args...).Text()
 }

@@ -9,10 +9,12 @@ import (
 
 // A Branch is what is known of a branch and its pull requests.
 type Branch struct {
-	Pulls     []Fact // newest first
-	Doubtful  bool   // an open one could be missing from Pulls
+	Pulls     []Fact // the open ones and then the ended, each newest first
+	Err       error  // why an open one could be missing, or the history is unknown
+	CutOff    bool   // older ended ones could be missing
 	LongLived bool
 	Own       git.Own
+	Rescue
 }
 
 // A Standing is how a branch stands with its pull requests.
@@ -30,12 +32,12 @@ const (
 
 // Standing judges the branch, and returns the pull request that is meant, if any.
 func (b Branch) Standing() (Standing, Fact) {
-	open := slices.IndexFunc(b.Pulls, func(p Fact) bool { return p.State == Open })
+	open := slices.IndexFunc(b.Pulls, isOpen)
 	carried := slices.IndexFunc(b.Pulls, b.carries)
 	switch {
 	case open >= 0:
 		return HasOpen, b.Pulls[open]
-	case b.Doubtful:
+	case b.Err != nil:
 		return Unsure, Fact{}
 	case b.LongLived:
 		return LongLived, Fact{}
@@ -48,14 +50,20 @@ func (b Branch) Standing() (Standing, Fact) {
 	}
 }
 
+// Pull returns the branch's own pull request: one that is open, or that it carries.
+func (b Branch) Pull() (Fact, bool) {
+	standing, pull := b.Standing()
+	return pull, standing == HasOpen || standing == Carries
+}
+
 // carries reports whether the branch holds p's work. Amending and rebasing give
 // a commit a new id but keep the time at which it was authored, so a commit
-// that is older than p counts too. That needs a copy of p's base: without one,
-// the old commit could be the base's.
+// that is older than p counts too, unless it could be other work: that of
+// another branch, or of a base that the clone has no copy of.
 func (b Branch) carries(p Fact) bool {
 	knowsBase := slices.Contains(b.Own.Bases, p.Base)
 	return p.Carried || slices.ContainsFunc(b.Own.Commits, func(c git.Commit) bool {
-		return p.HasHead(c.ID) || knowsBase && c.Authored.Before(p.Created)
+		return p.HasHead(c.ID) || knowsBase && !c.Shared && c.Authored.Before(p.Created)
 	})
 }
 

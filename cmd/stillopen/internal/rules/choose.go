@@ -10,7 +10,7 @@ import (
 // Choose returns the pull requests to look up for some texts' mentions: those
 // with a claim, and as many others as one run has room for. It fails if there is
 // no room for the claims.
-func Choose(texts ...[]Mention) (chosen []refs.Ref, leftOut bool, _ error) {
+func Choose(texts ...[]Mention) (chosen []Question, leftOut bool, _ error) {
 	q := quota{pulls: map[refs.Ref]bool{}, repos: map[schema.Repo]bool{}}
 	for _, mentions := range texts {
 		for _, m := range mentions {
@@ -31,7 +31,7 @@ func Choose(texts ...[]Mention) (chosen []refs.Ref, leftOut bool, _ error) {
 
 // A quota holds as many pull requests as one run may look up.
 type quota struct {
-	taken []refs.Ref
+	taken []Question
 	pulls map[refs.Ref]bool
 	repos map[schema.Repo]bool
 }
@@ -45,7 +45,7 @@ func (q *quota) take(ref refs.Ref) bool {
 	if len(q.pulls) == refs.MaxRefs || len(q.repos) == refs.MaxRepos && !q.repos[key.Repo] {
 		return false
 	}
-	q.taken = append(q.taken, ref)
+	q.taken = append(q.taken, Question{Ref: ref})
 	q.pulls[key] = true
 	q.repos[key.Repo] = true
 	return true

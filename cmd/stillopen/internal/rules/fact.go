@@ -28,7 +28,7 @@ const (
 type Fact struct {
 	refs.Ref
 	State     State
-	Failure   *schema.Error // why there is no State
+	Failure   *schema.Error // of a call, which left it without a State, a second read or a whole Route
 	CheckedAt string        // as in a [schema.Result]
 
 	MergedAt         string // as GitHub wrote it
@@ -37,7 +37,23 @@ type Fact struct {
 	Base    string // the branch that it merges into
 	Head    string // its last commit
 	Carried bool   // a scenario says that its branch still holds its work
+
+	Newest    int  // the number of its repository's newest pull request
+	OpenTwice bool // it was open in a second read too
+	Route     Route
 }
+
+// ReadAgain returns what is known after a second read.
+func (f Fact) ReadAgain(second Fact) Fact {
+	if second.Failure != nil {
+		f.Failure = second.Failure
+		return f
+	}
+	second.OpenTwice = second.State == Open
+	return second
+}
+
+func isOpen(f Fact) bool { return f.State == Open }
 
 // Ended reports whether the pull request is known to have merged or closed.
 func (f Fact) Ended() bool { return f.State == Merged || f.State == Closed }
@@ -53,3 +69,24 @@ type Facts map[refs.Ref]Fact
 
 // Of returns the zero Fact for a pull request that was not asked about.
 func (fs Facts) Of(ref refs.Ref) Fact { return fs[ref.Key()] }
+
+// A Question is what a rule needs to know of one pull request.
+type Question struct {
+	refs.Ref
+	Twice  bool // read it again if it is open
+	Follow When // learn its [Route]
+}
+
+// A When says in which states a pull request's [Route] is needed. Learning one
+// can take more requests.
+type When int
+
+// The states, from none to all.
+const (
+	Never When = iota
+	IfMerged
+	Always
+)
+
+// Applies reports whether f's route is needed.
+func (w When) Applies(f Fact) bool { return w == Always || w == IfMerged && f.State == Merged }

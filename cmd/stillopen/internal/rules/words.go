@@ -32,3 +32,35 @@ func (f Finding) String() string {
 		return fmt.Sprintf("%s %s, which the text does not say", f.Ref, f.Verdict())
 	}
 }
+
+// Why says what became of the work, in a phrase that starts with a verb. show
+// makes a branch's name safe for its reader.
+func (p Place) Why(show func(name string) string) string {
+	first := p.Path[0]
+	var why string
+	switch {
+	case !first.Settled():
+		return "could not be checked"
+	case first.State == Closed:
+		return "did not merge into " + show(first.Base)
+	case first.State == Open:
+		why = "would merge into " + show(first.Base)
+	default:
+		why = "merged into " + show(first.Base)
+	}
+	for _, next := range p.Path[1:] {
+		verb := "merged"
+		if next.State == Open {
+			verb = "would merge"
+		}
+		why += fmt.Sprintf(", which %s into %s through #%d", verb, show(next.Base), next.Number)
+	}
+	switch p.Where {
+	case Stranded:
+		return fmt.Sprintf("%s, which goes nowhere: it is the branch of %s", why, p.Dead.Ending())
+	case Unknown:
+		return why + ", and could not be followed from there"
+	default:
+		return why
+	}
+}

@@ -43,11 +43,11 @@ func (c *Clone) Git(stdin string, args ...string) string {
 	c.tb.Helper()
 	cmd := program.New(c.tb.Context(), c.Dir, "git", args...)
 	cmd.Stdin = strings.NewReader(stdin)
-	out, err := cmd.Output()
-	if err := cmd.Explain(err); err != nil {
+	out, err := cmd.Text()
+	if err != nil {
 		c.tb.Fatal(err)
 	}
-	return string(out)
+	return out
 }
 
 // Configure replaces the settings with lines such as "remote.origin.url=URL".
