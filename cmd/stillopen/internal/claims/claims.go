@@ -9,17 +9,21 @@ package claims
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 
+	"stillopen/cmd/stillopen/internal/markdown"
 	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/schema"
 )
 
+const maxMentions = 500_000 // in one text: far more than any report has
+
 // A State is what a text says of a pull request.
 type State uint8
 
-// The states. Inside the package they are also bits of a set.
+// The states. Of two that one sentence gives a pull request, the greater counts.
 const (
 	Neither State = iota
 	Open          // the text would be wrong or misleading had it merged
@@ -38,53 +42,58 @@ type Mention struct {
 	Beside schema.Repo
 }
 
-// Find yields the mentions in a text, in order. URLs count if they are on host.
-// Its time is linear in the text's length, and it holds one sentence at a time.
-func Find(text, host string) iter.Seq[Mention] {
-	return func(yield func(Mention) bool) {
-		if !mayRefer(text) {
-			return
-		}
-		r := reader{yield: yield, host: host, targets: definitions(text), outline: newOutline()}
-		for b := range blocks(text) {
-			if r.readBlock(b); r.stopped {
-				return
-			}
-		}
-		r.release()
-	}
-}
-
-// A mention gathers the evidence for its State. A list of references has one of
-// its own, which counts for each of them.
-type mention struct {
-	Mention
-	said    State // of it, outright
-	asked   bool  // someone is to review or merge it
-	hinted  State // by a label or a stray ending in its sentence
-	implied State // by its heading or lead-in
-	foreign bool  // it is the number of something else, such as an issue
-
-	list *mention
-}
-
-// settle weighs the evidence, the strongest first, and reports whether m is of a pull request.
-func (m *mention) settle() (Mention, bool) {
-	list := cmp.Or(m.list, m)
-	said, hinted, implied := m.said|list.said, m.hinted|list.hinted, m.implied|list.implied
-	if (m.asked || list.asked) && (hinted|implied)&Ended == 0 {
-		said |= Open
-	}
-	m.State = min(cmp.Or(said, hinted, implied), Ended) // among equals, an ending wins
-	return m.Mention, !m.foreign && !list.foreign
-}
-
-// A Reading is what one pass over a text found.
+// A Reading is what a text says of pull requests.
 type Reading struct {
 	Mentions []Mention // in order
 }
 
-// Read reads a text. URLs count if they are on host.
+// Read reads a text, in time and memory that are linear in its length. URLs
+// count if they are on host. It fails only if there are too many mentions.
 func Read(text, host string) (Reading, error) {
-	return Reading{Mentions: slices.Collect(Find(text, host))}, nil
+	if !MayRefer(text) {
+		return Reading{}, nil
+	}
+	r := reader{host: host, definitions: markdown.Definitions(text), outline: outline{scopes: []scope{{}}}}
+	for b := range markdown.Blocks(text) {
+		r.readBlock(b)
+	}
+	if len(r.mentions) > maxMentions {
+		return Reading{}, fmt.Errorf("the text mentions pull requests more than %d times; split it into smaller texts", maxMentions)
+	}
+	mentions := make([]Mention, len(r.mentions))
+	for i, m := range r.mentions {
+		mentions[i] = m.Mention
+		mentions[i].State = m.state()
+	}
+	return Reading{Mentions: mentions}, nil
+}
+
+// Find yields the mentions that [Read] finds, or none if it fails.
+func Find(text, host string) iter.Seq[Mention] {
+	reading, _ := Read(text, host)
+	return slices.Values(reading.Mentions)
+}
+
+// A mention gathers the evidence for its State.
+type mention struct {
+	Mention
+	said      State // of it, outright: "#1 is open"
+	asked     bool  // someone is to review or merge it
+	suggested State // by a label or a stray ending in its sentence: "Merged: #1"
+	implied   State // by its heading or lead-in
+	foreign   bool  // it is the number of something else, such as an issue
+
+	list *mention // gathers what is said of all of "#1, #2 and #3", if it is in such a list
+}
+
+// state weighs the evidence, the strongest first.
+func (m *mention) state() State {
+	list := cmp.Or(m.list, m)
+	said := max(m.said, list.said)
+	suggested := max(m.suggested, list.suggested)
+	implied := max(m.implied, list.implied)
+	if (m.asked || list.asked) && max(suggested, implied) < Ended {
+		said = max(said, Open)
+	}
+	return cmp.Or(said, suggested, implied)
 }

@@ -8,10 +8,19 @@ import (
 	"stillopen/cmd/stillopen/internal/claims"
 )
 
+func read(t testing.TB, text string) claims.Reading {
+	t.Helper()
+	reading, err := claims.Read(text, "github.com")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reading
+}
+
 // describe lists the mentions in a text, each as show gives it.
-func describe(text string, show func(claims.Mention) string) string {
+func describe(t *testing.T, text string, show func(claims.Mention) string) string {
 	var shown []string
-	for m := range claims.Find(text, "github.com") {
+	for _, m := range read(t, text).Mentions {
 		shown = append(shown, show(m))
 	}
 	return strings.Join(shown, " ")
@@ -45,7 +54,7 @@ func TestReferences(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			got := describe(text, func(m claims.Mention) string {
+			got := describe(t, text, func(m claims.Mention) string {
 				if m.MayBeIssue {
 					return m.String() + "?"
 				}
@@ -60,18 +69,18 @@ func TestReferences(t *testing.T) {
 
 func TestATextWithNoReferenceCostsNoMemory(t *testing.T) {
 	allocations := testing.AllocsPerRun(1, func() {
-		for m := range claims.Find("All 12 tests pass, and I merged 2 helpers in v1.3.", "github.com") {
-			t.Error(m)
+		if reading, err := claims.Read("All 12 tests pass, and I merged 2 helpers in v1.3.", "github.com"); err != nil || reading.Mentions != nil {
+			t.Error(reading, err)
 		}
 	})
-	if allocations > 3 { // the loop's own
+	if allocations > 0 {
 		t.Error(allocations)
 	}
 }
 
 func TestLines(t *testing.T) {
 	text := "#1\r\n\r\n```\n#9\n```\na `b\nc` #7 ~~d\ne~~\n#9\n<!--\n--> #11\n\nTitle #13\n===\n| a |\n|---|\n| #17 |\n- [f\ng](h) #19"
-	if got := describe(text, func(m claims.Mention) string { return fmt.Sprint(m.Line, m.Ref) }); got != "1 #1 7 #7 9 #9 11 #11 13 #13 17 #17 19 #19" {
+	if got := describe(t, text, func(m claims.Mention) string { return fmt.Sprint(m.Line, m.Ref) }); got != "1 #1 7 #7 9 #9 11 #11 13 #13 17 #17 19 #19" {
 		t.Error(got)
 	}
 }
@@ -85,12 +94,16 @@ func TestStates(t *testing.T) {
 			"- PR: #1\n- Branch: a\n- Status: open", "## Open PRs\n\nAs of today.\n\n- #1 parser", "## Merged\n\n- #1 is still open",
 			"## Done\n\nPlease review #1.", "✅ Opened #1", "| Open | #1 |", "PR | Merged\n--|--\n#1 | not yet", "#1 is open; I merged `main` into it.",
 			"#1 is open. I merged the latest changes.", "#1 is open. Once it is merged, deploy.", "#1: open, merged: false", "#1 is open and fails closed.",
+			"#1 is not ready.", "#1: auto-merge enabled", "Opened as #1.", "In the morning please review #1.",
+			"#1 has a fix. Once merged, it needs a deploy.", "#1 is open and I merged the base into the branch.",
+			"#1 is active.", "#1 needs a second review.", "#1: changes requested", "#1 is in the merge queue.", "PR #1 opened.", "#1 is fine, please merge.",
 		},
 		"ended": {
 			"#1 got merged.", "#1 was ready. In the end Sam merged it.", "PR #1 merge `5a0169`", "After #1 was merged, it broke.", "Now that #1 is merged, go on.", "#1 isn't open anymore.", "#1 is on `main`.",
 			"#1 was closed, not merged.", "#1 is ready to merge. It has merged.", "The state of #1 is `MERGED`.", "I can confirm #1 is merged.",
 			"Merge pull request #1 from a/b", "- [x] Merge #1", "- Merge #1 — done", "| Complete | #1 |", "## Done\n\n- parser (#1)",
 			"## Shipped\n\n### Parser\n\nThe fix is in #1.", "| PR | Merged |\n|-|-|\n| #1 | Jan 5 |", "### #1 parser\n\n**Status:** Merged",
+			"## What shipped\n\n- #1", "#1: merge commit `5a0169`",
 		},
 		"neither": {
 			"#1 was open.", "Is #1 still open?", "Check whether #1 is merged.", "#1 may be open.", `He wrote "#1 is open".`, "#1 needs no review.",
@@ -100,6 +113,7 @@ func TestStates(t *testing.T) {
 			"## Open questions\n\n- #1 left a default", "## In progress\n\n- a follow-up to #1", "## Open PRs\n\nBackground:\n\n- #1",
 			"## Open PRs\n\nNone.\n\n#1 has the history.", "## Open / merged\n\n- #1", "## Open PRs\n\n## Notes\n\n- #1", "## Done\n\n- pushed to #1",
 			"| Bug | Cause | Status |\n|-|-|-|\n| crash | added in #1 | open |", "# The connection closed early\n\n#1 has a trace.",
+			"I merged the base into #1.", "#1 makes the gate fail closed.", "Maybe #1 is open.", "Confirm that #1 is merged.", "#1 would have merged.",
 		},
 		"open neither":  {"## Open PRs\n\n- #1 follows #2", "## Open PRs\n\n- #1\n  - #2 has the design", "Opened #1; #2 has the design.", "#1, which builds on #2, is open."},
 		"ended neither": {"**Merged**\n#1\n**Notes**\n#2", "# One merged\n\n#1\n\n## Notes\n\n#2"},
@@ -108,10 +122,29 @@ func TestStates(t *testing.T) {
 		"ended ended":   {"Merged #1 for the parser, #2 for the docs.", "#1 (parser), #2 (docs) merged."},
 	} {
 		for _, text := range texts {
-			if got := describe(text, func(m claims.Mention) string { return [...]string{"neither", "open", "ended"}[m.State] }); got != want {
+			if got := describe(t, text, func(m claims.Mention) string { return [...]string{"neither", "open", "ended"}[m.State] }); got != want {
 				t.Errorf("%q: got %q, want %q", text, got, want)
 			}
 		}
+	}
+}
+
+func TestAStatusLineSpeaksOnlyOfARecentPullRequest(t *testing.T) {
+	for between, want := range map[int]claims.State{7: claims.Open, 8: claims.Neither} {
+		text := "PR: #1\n" + strings.Repeat("Another line\n", between) + "Status: open"
+		if got := read(t, text).Mentions[0].State; got != want {
+			t.Errorf("after %d lines: got %d, want %d", between, got, want)
+		}
+	}
+}
+
+func TestTooManyMentions(t *testing.T) {
+	most := "PRs " + strings.Repeat("1,", 500_000)
+	if got := len(read(t, most+" and issue #2").Mentions); got != 500_000 {
+		t.Errorf("got %d mentions", got)
+	}
+	if _, err := claims.Read(most+"1", "github.com"); err == nil || !strings.Contains(err.Error(), "split it") {
+		t.Errorf("one more: got %v", err)
 	}
 }
 
@@ -122,17 +155,15 @@ func FuzzFind(f *testing.F) {
 	f.Add("- [x] `a/b#1` ~~#2~~ <a href=\"b\">#3</a> [#4][c] (“#5”)\n\n[c]: a/b\n<!--\n-->\n> d\n```")
 	f.Fuzz(func(t *testing.T, text string) {
 		lines, last := strings.Split(text, "\n"), 1
-		for m := range claims.Find(text, "github.com") {
+		for _, m := range read(t, text).Mentions {
 			if m.Line < last || m.Line > len(lines) || m.State > claims.Ended || m.Number < 1 {
 				t.Fatalf("%+v after line %d", m, last)
 			}
 			// A link's target may stand on another line, or be escaped.
-			if last = m.Line; m.Repo.IsZero() && !strings.Contains(lines[last-1], fmt.Sprint(m.Number)) {
+			if m.Repo.IsZero() && !strings.Contains(lines[m.Line-1], fmt.Sprint(m.Number)) {
 				t.Fatalf("%+v is not on its line", m)
 			}
-		}
-		for range claims.Find(text, "github.com") {
-			break // the runtime panics if another is yielded
+			last = m.Line
 		}
 	})
 }

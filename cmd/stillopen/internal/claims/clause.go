@@ -7,12 +7,42 @@ type clause struct {
 	words      []token // of the whole sentence
 	start, end int
 
-	inAside, referenceLater bool
+	inAside        bool // it is in parentheses
+	referenceLater bool // a later clause of the sentence has a reference
 
-	mood   effect
+	mood   mood
 	latest topic // its latest reference
 	other  bool  // a word other than a filler has come since that, or since the start
 	linked bool  // a verb such as "is" has come since the last such word
+}
+
+// A mood is what earlier words do to the cues in the rest of their clause.
+type mood struct {
+	notYet bool // "once it is merged" means open
+	denied bool // "not merged" means open, and "not open for review" nothing
+	past   bool // "was open" and "was not merged" mean nothing
+	unsure bool // after "whether", no cue means anything
+}
+
+func (m *mood) add(e effect) {
+	m.notYet = m.notYet || e == notYet
+	m.denied = m.denied || e == denied
+	m.past = m.past || e == past
+	m.unsure = m.unsure || e == unsure
+}
+
+// state returns what a cue with the effect e says in this mood.
+func (m mood) state(e effect) State {
+	isEnding := e == ended || e == over || e == done
+	switch {
+	case m.unsure:
+		return Neither
+	case isEnding && !m.notYet && !m.denied:
+		return Ended
+	case e == ended && !m.past, !isEnding && !m.past && !m.denied:
+		return Open
+	}
+	return Neither
 }
 
 // mark returns the boundary that ends the clause.
@@ -28,7 +58,8 @@ func (c *clause) pass(t token) {
 	case t.is(filler):
 		c.linked = c.linked || t.is(verb)
 	default:
-		c.other, c.linked = true, false
+		c.other = true
+		c.linked = false
 	}
 }
 
@@ -40,13 +71,12 @@ func (c *clause) roleOf(i int) role {
 	switch {
 	case c.words[i].ref.foreign:
 		return oblique
-	case before >= 0 && c.words[before].is(preposition) && c.mood&notYet == 0: // not "after #1 is merged"
+	case before >= 0 && c.words[before].is(preposition) && !c.mood.notYet: // not "after #1 is merged"
 		return oblique
 	case c.atStart():
 		return leading
-	default:
-		return inner
 	}
+	return inner
 }
 
 // object returns the reference that is in the cue from start to end, or that
@@ -70,7 +100,7 @@ func (c *clause) hasOtherObject(end int) bool {
 	return end+1 < c.end && c.words[end].is(article) && !c.words[end+1].is(pronoun)
 }
 
-// isLabel reports whether the clause speaks of references that come after it.
+// isLabel reports whether the clause speaks of later references: "Merged: #1".
 func (c *clause) isLabel(earlier topic) bool {
 	if earlier.role == absent {
 		return c.referenceLater && slices.Contains([]string{":", "-", "|", "("}, c.mark())
@@ -78,7 +108,8 @@ func (c *clause) isLabel(earlier topic) bool {
 	return c.mark() == ":" && startsWithReference(c.words[c.end+1:])
 }
 
-// antecedent returns what the clause is about, if it has no subject.
+// antecedent returns what the clause is about if it has no subject: the
+// sentence's topic t, unless it follows "which" or a label of something else.
 func (c *clause) antecedent(t topic) topic {
 	switch mark := c.start - 1; {
 	case wordAt(c.words, mark) == "which" && wordAt(c.words, mark-2) == reference:
@@ -96,32 +127,8 @@ func (c *clause) pronominal(end int) bool {
 	return slices.ContainsFunc(c.words[max(c.start, end-8):end], func(t token) bool { return t.is(pronoun) })
 }
 
-// on returns what a cue of effect e says in the mood m.
-func (m effect) on(e effect) State {
-	switch {
-	case m&unsure != 0:
-		return Neither
-	case e <= asked && m&(past|denied) == 0:
-		return Open
-	case e > asked && m&(notYet|denied) == 0:
-		return Ended
-	case e == ended && m&past == 0:
-		return Open
-	default:
-		return Neither
-	}
-}
-
 func startsWithReference(words []token) bool {
 	return wordAt(words, slices.IndexFunc(words[:min(len(words), longestGap)], func(t token) bool { return !t.is(filler) })) == reference
-}
-
-func lastReference(words []token) int {
-	i := len(words) - 1
-	for i >= 0 && !words[i].isReference() {
-		i--
-	}
-	return i
 }
 
 func wordAt(words []token, i int) string {

@@ -4,20 +4,18 @@ package claims
 type effect int
 
 const (
-	ignore effect = iota // it only looks like a cue further down
+	ignore effect = iota // nothing: it keeps a later cue from fitting, as in "merged main"
 	open
 	asked // open, unless the task is marked as done
 	ended
-	over // ended, in words whose denial does not mean open
+	over // ended, but its denial says nothing: "not closed" may well have merged
 	done // ended, if it is the status of an entry that says nothing else
-)
 
-// These make up a mood, which changes the cues in the rest of a clause.
-const (
-	notYet effect = 8 << iota // "merged" means open
-	denied                    // the same, and "open" means nothing
-	past                      // nothing means open
-	unsure                    // nothing means anything
+	// Each of these sets the field of that name in the clause's mood.
+	notYet
+	denied
+	past
+	unsure
 )
 
 // cues is all the English that is understood. At each word, the first pattern

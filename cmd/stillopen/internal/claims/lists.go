@@ -29,27 +29,29 @@ func liftAsides(words []token) []token {
 	return kept
 }
 
-// joinLists makes one token of "#1, #2 and #3", and disowns the numbers of
-// "issues #4 and #5". It reuses the memory of words.
+// joinLists makes one token of "#1, #2 and #3", and marks the numbers of
+// "issues #4 and #5" as foreign. It reuses the memory of words.
 func joinLists(words []token) []token {
 	kept := words[:0]
+	before := token{class: boundary}
 	for i := 0; i < len(words); i++ {
 		t := words[i]
-		if t.isReference() {
-			before := token{class: boundary}
-			if len(kept) > 0 {
-				before = kept[len(kept)-1]
-			}
-			t.ref.foreign = t.ref.foreign || t.ref.MayBeIssue && before.is(counted)
-			first := t.ref
+		if first := t.ref; first != nil {
+			first.foreign = first.foreign || first.MayBeIssue && before.is(counted)
+			// In "issue #1 and PR #2" the second is no issue, and so not in the list.
 			for next := nextInList(words, i, before); next > 0 && (!first.foreign || words[next].ref.MayBeIssue); next = nextInList(words, i, before) {
 				if first.list == nil {
 					first.list = &mention{foreign: first.foreign}
 				}
-				t.ref, words[next].ref.list, i = first.list, first.list, next
+				member := words[next].ref
+				member.list = first.list
+				member.foreign = member.foreign || first.foreign
+				t.ref = first.list
+				i = next
 			}
 		}
 		kept = append(kept, t)
+		before = t
 	}
 	return kept
 }

@@ -50,7 +50,7 @@ func (t token) is(c class) bool { return t.class&c != 0 }
 // match returns the effect and the length of the cue that starts words, or a
 // length of 0. first says whether only fillers come before it in its clause.
 func match(words []token, first bool) (effect, int) {
-	for _, p := range lexicon().patterns[words[0].word] {
+	for _, p := range lexicon().patterns[wordAt(words, 0)] {
 		if n, ok := follow(p.steps[1:], words, 1); ok && (first || !p.anchored) {
 			return p.effect, n
 		}

@@ -1,69 +1,79 @@
 package claims
 
-// An outline holds the blocks that the current one stands under, and last of
-// all that one. Each passes on what it says, or else what it was told.
+import "stillopen/cmd/stillopen/internal/markdown"
+
+// An outline passes what a heading or lead-in says on to the blocks under it.
+//
+// An ending holds for every reference there, but "open" only for an entry: the
+// reference that an item or row is about. Under "Open PRs", the entry of
+// "- #1 follows #2" is #1.
 type outline struct {
-	scopes []scope
-	leadIn State // what the paragraph before the current one passed on
+	scopes []scope // the blocks that the current one stands under, and last that one
+	leadIn status  // what the paragraph just before the current one passed on
 }
 
 type scope struct {
-	rank  int
-	state State
+	rank int
+	status
 }
 
-// finished is what a heading such as "Done" says. It counts as Ended for an
-// entry alone, since it is as often about the writer's work.
-const finished State = 4
-
-func newOutline() outline { return outline{scopes: []scope{{}}} }
+// A status is what words with no reference say, such as the heading "Open PRs".
+type status struct {
+	open, ended bool
+	done        bool // as often about the writer's work, so it ends only an entry
+}
 
 func (o *outline) current() *scope { return &o.scopes[len(o.scopes)-1] }
 
-func (o *outline) enter(b block) {
-	if o.leadIn = Neither; b.kind == paragraph && b.rank == o.current().rank {
-		o.leadIn = o.current().state
+func (o *outline) enter(b markdown.Block) {
+	o.leadIn = status{}
+	if b.Kind == markdown.Paragraph && b.Rank == o.current().rank {
+		o.leadIn = o.current().status
 	}
-	for o.current().rank >= b.rank {
+	for o.current().rank >= b.Rank {
 		o.scopes = o.scopes[:len(o.scopes)-1]
 	}
-	above := *o.current()
-	if b.kind == heading && above.rank == 1 {
-		above.state &= Open // the title "Three merged today" is not about each section
+	above := o.current().status
+	if b.Kind == markdown.Heading && o.current().rank == 1 {
+		above = status{open: above.open} // the title "Three merged today" is not about each section
 	}
-	o.scopes = append(o.scopes, scope{b.rank, above.state})
+	o.scopes = append(o.scopes, scope{b.Rank, above})
 }
 
-// imply gives the mentions of a sentence what the outline says of them. Only an
-// entry, which may be nil, is taken to be open.
-func (o *outline) imply(b block, mentions []*mention, entry *mention) {
+// imply gives a sentence's mentions, and its entry if any, what the outline says.
+func (o *outline) imply(b markdown.Block, mentions []*mention, entry *mention) {
 	here := o.current()
-	if entry != nil && o.leadIn != Neither {
-		here.state = o.leadIn
+	if entry != nil && o.leadIn != (status{}) {
+		here.status = o.leadIn
 	}
-	for _, m := range mentions {
-		m.implied = here.state & Ended
+	o.leadIn = status{}
+	if here.ended {
+		for _, m := range mentions {
+			m.implied = Ended
+		}
 	}
-	if entry != nil {
-		entry.implied = min(here.state, Ended)
+	if entry != nil && here.open {
+		entry.implied = Open
+	} else if entry != nil && (here.ended || here.done) {
+		entry.implied = Ended
 	}
-	if o.leadIn = Neither; entry == nil || b.kind != paragraph {
-		here.state &^= Open // what stands under an entry is no entry
-	}
+	// "Open" goes on to the next line of a paragraph of entries, but not to an item's details.
+	here.open = here.open && entry != nil && b.Kind == markdown.Paragraph
 }
 
 // label takes in a sentence with no reference, which may speak of what follows.
 // A fragment is one with no full stop, such as a heading.
-func (o *outline) label(says State, fragment bool) {
-	here := o.current()
-	switch o.leadIn = Neither; {
-	case says == Open, says == finished:
-		here.state = says
-	case says&Open != 0:
-		here.state = Neither // "Open and merged"
-	case fragment && says != Neither:
-		here.state = Ended
-	case fragment:
-		here.state &= o.scopes[len(o.scopes)-2].state &^ Open // it is a label of something else
+func (o *outline) label(says status, fragment bool) {
+	here, above := o.current(), o.scopes[len(o.scopes)-2]
+	o.leadIn = status{}
+	switch {
+	case says == status{open: true}, says == status{done: true}:
+		here.status = says
+	case says.open: // "Open and merged"
+		here.status = status{}
+	case fragment && says.ended:
+		here.status = status{ended: true}
+	case fragment: // "Notes:" starts another subject, and keeps only an ending from further up
+		here.status = status{ended: here.ended && above.ended, done: here.done && above.done}
 	}
 }

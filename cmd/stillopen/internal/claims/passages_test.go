@@ -40,7 +40,7 @@ func TestPassages(t *testing.T) {
 	var counts [3][3]int // by label, then by the last state found
 	for _, p := range passages(t) {
 		found := map[int]claims.State{}
-		for m := range claims.Find(p.Text, "github.com") {
+		for _, m := range read(t, p.Text).Mentions {
 			if m.State != claims.Neither {
 				found[m.Number] = m.State
 			}

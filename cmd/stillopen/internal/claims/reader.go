@@ -1,6 +1,10 @@
 package claims
 
-import "slices"
+import (
+	"slices"
+
+	"stillopen/cmd/stillopen/internal/markdown"
+)
 
 const (
 	longestSentence = 4096 // in tokens; a longer one is cut
@@ -9,41 +13,40 @@ const (
 
 // A reader carries what one sentence needs to know of those before it.
 type reader struct {
-	yield   func(Mention) bool
-	stopped bool
-	host    string
-	targets map[string]string
+	host        string
+	definitions map[string]string // of links
+	mentions    []*mention        // all so far
 
 	outline outline
 	columns [][]token // the header of the current table
 	words   []token   // of the current sentence
 
-	held  []*mention // of the last sentence that had any, since a next one may speak of them
-	topic topic      // of that sentence
-	rank  int        // of its block
-	age   int        // in sentences
+	topic topic // of the last sentence with a reference, since a next one may speak of it
+	rank  int   // of that sentence's block
+	age   int   // how many sentences ago that was
 }
 
-func (r *reader) readBlock(b block) {
+func (r *reader) readBlock(b markdown.Block) {
 	r.outline.enter(b)
-	if b.kind != row {
+	if b.Kind != markdown.Row {
 		r.columns = nil
 	}
-	if b.kind == heading && b.rank <= r.rank || b.kind == header {
+	if b.Kind == markdown.Heading && b.Rank <= r.rank || b.Kind == markdown.Header {
 		r.topic = topic{}
 	}
 	first := true
 	flush := func() {
-		if len(r.words) > 0 {
+		if len(r.words) > 0 && len(r.mentions) <= maxMentions { // beyond that, Read refuses the text
 			r.readSentence(b, r.words, first)
-			r.words, first = r.words[:0], false
+			first = false
 		}
+		r.words = r.words[:0]
 	}
-	l := lexer{host: r.host, targets: r.targets, text: b.text, line: b.line, emit: func(t token) {
+	l := lexer{host: r.host, inline: markdown.Inline{Definitions: r.definitions}, text: b.Text, line: b.Line, emit: func(t token) {
 		if t.word != lineEnd {
 			r.words = append(r.words, t)
 		}
-		if t.word == lineEnd || t.word == fullStop && !b.inTable() || len(r.words) == longestSentence {
+		if t.word == lineEnd || t.word == fullStop && !b.InTable() || len(r.words) == longestSentence {
 			flush()
 		}
 	}}
@@ -51,11 +54,11 @@ func (r *reader) readBlock(b block) {
 	flush()
 }
 
-func (r *reader) readSentence(b block, words []token, first bool) {
-	switch b.kind {
-	case header:
+func (r *reader) readSentence(b markdown.Block, words []token, first bool) {
+	switch b.Kind {
+	case markdown.Header:
 		r.columns = headers(words)
-	case row:
+	case markdown.Row:
 		words = withHeaders(words, r.columns)
 	}
 	var mentions []*mention
@@ -65,43 +68,37 @@ func (r *reader) readSentence(b block, words []token, first bool) {
 		}
 	}
 	fragment := wordAt(words, len(words)-1) != fullStop
-	listed := first && (b.kind == item || b.inTable()) || startsWithReference(words) && (fragment || len(words) == 2)
+	listed := first && (b.Kind == markdown.Item || b.InTable()) || startsWithReference(words) && (fragment || len(words) == 2)
 
 	r.age++
-	switch s := read(words, r.earlierTopic(b, words, first)); {
+	s := read(words, r.earlierTopic(b, words, first))
+	switch {
 	case s.own:
 		if !listed {
 			s.entry = nil
 		}
 		r.outline.imply(b, mentions, s.entry)
-		r.release()
-		r.held, r.topic, r.rank, r.age = mentions, s.topic, b.rank, 0
-	case !b.inTable():
+		r.mentions = append(r.mentions, slices.DeleteFunc(mentions, func(m *mention) bool { return m.foreign })...)
+		r.topic = s.topic
+		r.rank = b.Rank
+		r.age = 0
+	case !b.InTable():
 		r.outline.label(s.stray, fragment)
 	}
 }
 
-// earlierTopic returns the last topic, if a sentence may still be about it.
-func (r *reader) earlierTopic(b block, words []token, first bool) topic {
-	if b.kind == heading || b.inTable() || words[len(words)-1].word == ":" {
+// earlierTopic returns the last topic, if a sentence may still be about it: one
+// that starts with "The PR" or "Status:", or the very next one, as "It is open".
+func (r *reader) earlierTopic(b markdown.Block, words []token, first bool) topic {
+	if b.Kind == markdown.Heading || b.InTable() || words[len(words)-1].word == ":" {
 		return topic{}
 	}
 	named := slices.ContainsFunc(words[:min(2, len(words))], func(t token) bool {
 		return t.word == "pr" || t.word == "pull" || t.word == "status" || t.word == "state"
 	})
-	beside := !first || b.rank > r.rank || words[0].is(pronoun)
-	if named && r.age <= topicLife || beside && r.age == 1 && (words[0].is(pronoun) || lastReference(words) < 0) {
+	beside := !first || b.Rank > r.rank || words[0].is(pronoun)
+	if named && r.age <= topicLife || beside && r.age == 1 && (words[0].is(pronoun) || !slices.ContainsFunc(words, token.isReference)) {
 		return r.topic
 	}
 	return topic{}
-}
-
-// release yields the mentions that were held.
-func (r *reader) release() {
-	for _, m := range r.held {
-		if settled, ok := m.settle(); ok && !r.stopped {
-			r.stopped = !r.yield(settled)
-		}
-	}
-	r.held = nil
 }

@@ -3,6 +3,7 @@ package claims
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/schema"
@@ -11,11 +12,11 @@ import (
 // gap is what may stand between "PR" and its number.
 const gap = " *_\u00a0"
 
-// mayRefer reports whether any number in a text follows what a reference's
-// does. Most of an agent's messages have none, and then cost a hook nothing.
-func mayRefer(text string) bool {
+// MayRefer reports whether a text has a number after "#", "PR" or the like. If
+// not, [Read] finds nothing. Most of an agent's messages then cost a hook nothing.
+func MayRefer(text string) bool {
 	for i := 1; i < len(text); i++ {
-		if !isDigit(text[i]) || isDigit(text[i-1]) {
+		if !isDigit(rune(text[i])) || isDigit(rune(text[i-1])) {
 			continue
 		}
 		before := strings.TrimRight(text[:i], gap)
@@ -33,16 +34,13 @@ func (l *lexer) reference(s string) bool {
 	if s[0] == '#' {
 		return l.mayStartNumber() && l.numbers(s, false, false)
 	}
-	return isAlnum(s[0]) && (l.url(s) || l.short(s) || l.named(s))
+	return isAlnum(rune(s[0])) && (l.url(s) || l.short(s) || l.named(s))
 }
 
 // mayStartNumber is false for the # in JIRA#1, page/#1 and &#1;, but not in #1/#2.
 func (l *lexer) mayStartNumber() bool {
-	if l.at == 0 {
-		return true
-	}
-	c := l.text[l.at-1]
-	return !isAlnum(c) && c != '&' && c != '#' && (c != '/' || l.at > 1 && !isLower(l.text[l.at-2]))
+	c, _ := utf8.DecodeLastRuneInString(l.text[:l.at])
+	return !isAlnum(c) && c != '&' && c != '#' && (c != '/' || l.at > 1 && !isLower(rune(l.text[l.at-2])))
 }
 
 func (l *lexer) url(s string) bool {
@@ -51,7 +49,7 @@ func (l *lexer) url(s string) bool {
 			return false
 		}
 	}
-	n := span(s, func(c byte) bool { return ' ' < c && c < 0x7f && !strings.ContainsRune("<>()[]\"'`*|,", rune(c)) })
+	n := span(s, func(c rune) bool { return ' ' < c && c < 0x7f && !strings.ContainsRune("<>()[]\"'`*|,", c) })
 	url := strings.TrimRight(s[:n], ".;:!?_~")
 	l.linkTo(url, "")
 	l.at += len(url)
@@ -109,11 +107,12 @@ func (l *lexer) numbers(s string, named, plural bool) bool {
 	if named { // "review/merge #1" is too common for a bare number
 		before = l.repoBefore()
 	}
-	for hashed := s[0] == '#'; ; {
+	for hashed := s[0] == '#'; ok; {
 		ref := refs.Ref{Number: n}
 		l.mention(ref, !named)
 		after := repoAfter(rest)
-		if l.last.ref.Beside = cmp.Or(before, after); !after.IsZero() {
+		l.last.ref.Beside = cmp.Or(before, after)
+		if !after.IsZero() {
 			rest = strings.TrimPrefix(rest, " in "+after.String()) // or its slash would end the clause
 		}
 		rest = l.rangeEnd(ref, rest, !named)
@@ -121,25 +120,21 @@ func (l *lexer) numbers(s string, named, plural bool) bool {
 
 		next, more := cutAny(rest, ", and ", " and ", " or ", " & ", ", ", ",", "/", " to ", " through ")
 		if !plural || !more || hashed != strings.HasPrefix(next, "#") {
-			return true
+			break
 		}
-		plural = !strings.Contains(rest[:len(rest)-len(next)], "and") // which comes before the last
-		if n, rest, ok = number(next); !ok {
-			return true
-		}
+		plural = !strings.Contains(rest[:len(rest)-len(next)], "and") // "and" brings the last number
+		n, rest, ok = number(next)
 	}
+	return true
 }
 
-func inRepoName(c byte) bool { return isAlnum(c) || strings.ContainsRune("._-/", rune(c)) }
+func inRepoName(c rune) bool { return isAlnum(c) || strings.ContainsRune("._-/", c) }
 
 // repoBefore returns the repository in "acme/api PR 123", or else zero.
 func (l *lexer) repoBefore() schema.Repo {
 	const longest = 150
 	before := strings.TrimRight(l.text[max(0, l.at-longest):l.at], gap+"`")
-	start := len(before)
-	for start > 0 && inRepoName(before[start-1]) {
-		start--
-	}
+	start := len(strings.TrimRightFunc(before, inRepoName))
 	if strings.HasSuffix(before, ".") { // the end of a sentence
 		return schema.Repo{}
 	}
@@ -173,7 +168,7 @@ func number(s string) (n int, rest string, ok bool) {
 	digits, hashed := strings.CutPrefix(s, "#")
 	rest = digits[span(digits, isDigit):]
 	digits = digits[:len(digits)-len(rest)]
-	if digits == "" || span(rest, isAlnum) > 0 || len(rest) > 1 && rest[0] == '.' && isDigit(rest[1]) {
+	if digits == "" || span(rest, isAlnum) > 0 || len(rest) > 1 && rest[0] == '.' && isDigit(rune(rest[1])) {
 		return 0, s, false
 	}
 	if _, amount := cutAny(rest, "%", "-0", " minute", " hour", " day", " week", " times"); amount && !hashed {

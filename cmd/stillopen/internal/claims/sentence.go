@@ -11,7 +11,7 @@ type sentence struct {
 	own   bool     // the sentence has had a reference, so the topic is its own
 	entry *mention // what a heading above it would be about
 	label State    // what it says of the references to come, as in "Merged: #1"
-	stray State    // what it says, but of no reference
+	stray status   // what it says, but of no reference
 }
 
 // A topic is what a clause with no subject of its own is about.
@@ -20,7 +20,7 @@ type topic struct {
 	role role
 }
 
-// A role is how a reference stands in its clause.
+// A role is how a reference stands in its clause. The greater makes the better topic.
 type role int
 
 const (
@@ -34,7 +34,10 @@ const (
 func read(words []token, earlier topic) sentence {
 	s := sentence{topic: earlier}
 	words = joinLists(liftAsides(words))
-	last := lastReference(words)
+	last := len(words) - 1 // the index of the last reference
+	for last >= 0 && !words[last].isReference() {
+		last--
+	}
 	for start, inAside := 0, false; start < len(words); {
 		end := start
 		for end < len(words) && !words[end].is(boundary) {
@@ -49,8 +52,8 @@ func read(words []token, earlier topic) sentence {
 		start = end + 1
 	}
 	for _, t := range words {
-		if t.isReference() {
-			t.ref.hinted |= s.stray & Ended
+		if t.isReference() && s.stray.ended {
+			t.ref.suggested = Ended
 		}
 	}
 	return s
@@ -63,13 +66,14 @@ func (s *sentence) readClause(c *clause) {
 	for i, cueEnd := c.start, 0; i < c.end; i++ {
 		if i >= cueEnd {
 			effect, n := match(c.words[i:], c.atStart())
-			if effect >= notYet {
-				c.mood |= effect
-				continue
+			switch effect {
+			case notYet, denied, past, unsure:
+				c.mood.add(effect)
+				continue // the pattern's other words may start a cue of their own
+			case open, asked, ended, over, done:
+				s.bind(c, effect, i, i+n)
 			}
-			if cueEnd = i + n; effect != ignore {
-				s.bind(c, effect, i, cueEnd)
-			}
+			cueEnd = i + n
 		}
 		if c.words[i].isReference() {
 			s.meet(c, i)
@@ -88,7 +92,7 @@ func (s *sentence) meet(c *clause, i int) {
 	// An entry is "#1 for the parser" or "the parser (#1)", but not "port #1 to Windows".
 	isEntry := t.role == leading || t.role == inner && i == c.end-1 && (!s.own || s.topic.role < leading)
 	if isEntry || s.label == Ended {
-		t.hinted |= s.label
+		t.suggested = max(t.suggested, s.label)
 	}
 	if isEntry && s.entry == nil {
 		s.entry = t.mention
@@ -96,28 +100,34 @@ func (s *sentence) meet(c *clause, i int) {
 	if !s.own || t.role >= s.topic.role {
 		s.topic = t
 	}
-	c.latest, c.other, c.linked, s.own = t, false, false, true
+	s.own = true
+	c.latest = t
+	c.other = false
+	c.linked = false
 }
 
 // bind finds what the cue from start to end is about.
 func (s *sentence) bind(c *clause, e effect, start, end int) {
-	state, object, about := c.mood.on(e), c.object(start, end), c.antecedent(s.topic)
+	state, object, about := c.mood.state(e), c.object(start, end), c.antecedent(s.topic)
 	say := func(m *mention) {
 		if e == asked {
 			m.asked = true
 		} else {
-			m.said |= state
+			m.said = max(m.said, state)
 		}
 	}
 	switch {
-	case state == Neither, e == asked && c.words[0].word == ticked:
+	case state == Neither, e == asked && c.words[0].word == ticked: // a ticked task asks nothing
 	case e == done:
 		s.bindDone(c, about)
 	case object != nil:
 		say(object)
-		s.label = state & Ended // "Merged #1 for the parser, #2 for the docs"
+		s.label = Neither
+		if state == Ended { // "Merged #1 for the parser, #2 for the docs"
+			s.label = state
+		}
 	case state == Ended && c.hasOtherObject(end):
-		s.stray |= state
+		s.stray.ended = true
 	case c.latest.role != absent:
 		linked := c.linked || c.words[start].is(verb)
 		if state == Ended || c.latest.role > oblique && !c.other || c.latest.role == leading && linked {
@@ -127,8 +137,10 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 		s.label = state
 	case about.role != absent && (!c.other || c.words[end-1].word == "it") && (state == Ended || about.role > oblique || c.pronominal(end)):
 		say(about.mention)
+	case state == Open:
+		s.stray.open = true
 	case e != over || !c.other: // "the connection closed" is too little
-		s.stray |= state
+		s.stray.ended = true
 	}
 }
 
@@ -137,10 +149,10 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 func (s *sentence) bindDone(c *clause, about topic) {
 	switch {
 	case s.own && about.role != absent:
-		about.hinted |= Ended
+		about.suggested = Ended
 	case c.words[len(c.words)-1].word == "|":
-		s.stray |= Ended
+		s.stray.ended = true
 	case c.start == 0 && c.mark() != fullStop:
-		s.stray |= finished
+		s.stray.done = true
 	}
 }

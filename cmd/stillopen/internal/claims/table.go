@@ -1,46 +1,36 @@
 package claims
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 const (
 	widestTable   = 32 // columns whose header counts
 	longestHeader = 4  // in tokens
 )
 
-// cells yields the cells of a row, by column.
-func cells(row []token) iter.Seq2[int, []token] {
-	return func(yield func(int, []token) bool) {
-		if row[0].word == "|" {
-			row = row[1:]
-		}
-		for column := 0; len(row) > 0; column++ {
-			n := slices.IndexFunc(row, func(t token) bool { return t.word == "|" })
-			if n < 0 {
-				n = len(row)
-			}
-			if !yield(column, row[:n]) {
-				return
-			}
-			row = row[min(n+1, len(row)):]
-		}
+// cells splits a row at its bars.
+func cells(row []token) (all [][]token) {
+	if row[0].word == "|" {
+		row = row[1:]
 	}
+	for len(row) > 0 {
+		n := slices.IndexFunc(row, func(t token) bool { return t.word == "|" })
+		if n < 0 {
+			return append(all, row)
+		}
+		all = append(all, row[:n])
+		row = row[n+1:]
+	}
+	return all
 }
 
 // headers returns the words that head each column. A long header counts as none.
 func headers(row []token) [][]token {
-	var columns [][]token
-	for column, cell := range cells(row) {
-		if column == widestTable {
-			break
+	columns := cells(slices.Clone(row))
+	for i, cell := range columns {
+		columns[i] = slices.DeleteFunc(cell, func(t token) bool { return t.isReference() || t.is(boundary) })
+		if len(columns[i]) > longestHeader || i >= widestTable {
+			columns[i] = nil
 		}
-		cell = slices.DeleteFunc(slices.Clone(cell), func(t token) bool { return t.isReference() || t.is(boundary) })
-		if len(cell) > longestHeader {
-			cell = nil
-		}
-		columns = append(columns, cell)
 	}
 	return columns
 }
@@ -52,25 +42,20 @@ func withHeaders(row []token, columns [][]token) []token {
 	words := make([]token, 0, 2*len(row))
 	for column, cell := range cells(row) {
 		if column < len(columns) && len(cell) > 0 {
-			switch header, answer := columns[column], cell[0].word; {
+			header, answer := columns[column], cell[0].word
+			effect, _ := match(header, true)
+			switch {
 			case answer == reference:
 				words = append(words, header...)
-			case !isEnding(header):
+			case effect != ended && effect != over: // the cell stands as it is
 			case answer == "no" || answer == "not":
 				cell = append([]token{newToken("not")}, header...)
 			case answer == "yes" || answer == ticked || answer == opaque || answer == digits || wordAt(cell, 1) == digits:
 				cell = header
 			}
 		}
-		words = append(append(words, cell...), newToken("|"))
+		words = append(words, cell...)
+		words = append(words, newToken("|"))
 	}
 	return words
-}
-
-func isEnding(words []token) bool {
-	if len(words) == 0 {
-		return false
-	}
-	effect, _ := match(words, true)
-	return effect == ended || effect == over
 }

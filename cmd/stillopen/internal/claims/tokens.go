@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"stillopen/cmd/stillopen/internal/markdown"
 )
 
 // A token is a word in lower case, a mark of punctuation, or one of those below.
@@ -31,25 +33,67 @@ func newToken(word string) token {
 	return t
 }
 
-// A lexer turns the text of one block into tokens.
+// A lexer turns the text of one block into tokens. A method that "reads" what
+// starts s, the rest of the text, emits its tokens and moves past it.
 type lexer struct {
-	host    string
-	targets map[string]string // of the links that the text defines
-	emit    func(token)
+	host   string
+	inline markdown.Inline
+	emit   func(token)
 
 	text     string
 	at, line int
 	last     token
-	quoteEnd int             // words before this are in quotation marks
-	nameEnd  int             // no OWNER/NAME#123 starts before this
-	missing  map[string]bool // closing marks that the rest lacks, so that none is sought twice
+	quoteEnd int // words before this are in quotation marks
+	nameEnd  int // no OWNER/NAME#123 starts before this
 }
 
 func (l *lexer) run() {
+	if rest, ok := cutAny(l.text, "[x] "); ok {
+		l.say(ticked)
+		l.at = len(l.text) - len(rest)
+	} else if rest, ok := cutAny(l.text, "[ ] "); ok {
+		l.say(unticked)
+		l.at = len(l.text) - len(rest)
+	}
 	for l.at < len(l.text) {
-		if s := l.text[l.at:]; !l.reference(s) && !l.markup(s) {
+		s := l.text[l.at:]
+		found := l.reference(s) || l.markup(s)
+		if !found {
 			l.plain(s)
 		}
+	}
+}
+
+// markup reads the Markdown or HTML that starts s, if any.
+func (l *lexer) markup(s string) bool {
+	span := l.inline.Span(s)
+	switch span.Kind {
+	case markdown.Code:
+		l.code(span.Text)
+	case markdown.Link:
+		l.linkTo(span.Target, span.Text)
+	case markdown.Break:
+		l.say(";")
+	}
+	l.skip(span.Length)
+	return span.Length > 0
+}
+
+// code reads a code span. It counts only if it holds just a reference, or one
+// of the few words that are written as code in an ending: "is on `main`".
+func (l *lexer) code(inside string) {
+	// A trial emits nothing, since the span may go on after a reference.
+	isReference := func(emit func(token)) bool {
+		alone := lexer{host: l.host, text: strings.TrimSpace(inside), line: l.line, emit: emit}
+		return alone.text != "" && alone.reference(alone.text) && alone.at == len(alone.text)
+	}
+	switch {
+	case isReference(func(token) {}):
+		isReference(l.put)
+	case inside == "MERGED", inside == "CLOSED", inside == "main", inside == "master", inside == "origin/main":
+		l.say(strings.ToLower(strings.TrimPrefix(inside, "origin/")))
+	default:
+		l.say(opaque)
 	}
 }
 
@@ -72,19 +116,21 @@ func (l *lexer) skip(n int) {
 
 // plain reads a word or a single character.
 func (l *lexer) plain(s string) {
-	if n := span(s, isAlnum); n > 0 {
-		l.word(strings.ToLower(s[:n]), s[n:])
-		l.at += n
-		return
-	}
 	r, n := utf8.DecodeRuneInString(s)
 	endsWord := span(s[n:min(n+1, len(s))], isAlnum) == 0
 	switch {
+	case isAlnum(r):
+		n = span(s, isAlnum)
+		l.word(strings.ToLower(s[:n]), s[n:])
 	case r == '\n':
 		// Prose is wrapped in mid-sentence, but notes have a statement on each line.
-		_, next := indent(s[n:], 0)
-		if next == "" || !isLower(next[0]) && !l.last.is(unfinished|preposition) {
+		next := strings.TrimLeft(s[n:], " \t")
+		if next == "" || !isLower(rune(next[0])) && !l.last.is(unfinished|preposition) {
 			l.say(lineEnd)
+		}
+	case (r == '"' || r == '“') && l.at >= l.quoteEnd:
+		if end := strings.IndexAny(s[n:], "\"“”\n"); end >= 0 && s[n+end] != '\n' {
+			l.quoteEnd = l.at + n + end + 1
 		}
 	case strings.ContainsRune(".!?。", r) && endsWord:
 		l.say(fullStop)
@@ -119,4 +165,22 @@ func (l *lexer) word(word, after string) {
 	default:
 		l.say(word)
 	}
+}
+
+func isDigit(c rune) bool { return '0' <= c && c <= '9' }
+func isLower(c rune) bool { return 'a' <= c && c <= 'z' }
+func isAlnum(c rune) bool { return isDigit(c) || isLower(c) || 'A' <= c && c <= 'Z' }
+
+// span returns how many bytes at the start of s are ok.
+func span(s string, ok func(rune) bool) int { return len(s) - len(strings.TrimLeftFunc(s, ok)) }
+
+// cutAny removes the first of the prefixes that s has, in any case.
+func cutAny(s string, prefixes ...string) (string, bool) {
+	for _, p := range prefixes {
+		// Most differ in their first byte, whatever its case.
+		if len(s) >= len(p) && s[0]|0x20 == p[0]|0x20 && strings.EqualFold(s[:len(p)], p) {
+			return s[len(p):], true
+		}
+	}
+	return s, false
 }

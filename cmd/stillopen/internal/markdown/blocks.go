@@ -1,42 +1,44 @@
-package claims
+// Package markdown finds the prose in a text: its blocks, and the markup within
+// one. It reads line by line, rather than with a library: goldmark takes 1.5 ms
+// to initialize, which every hook would pay, and its time is not linear.
+package markdown
 
 import (
 	"iter"
 	"strings"
 )
 
-// Markdown is read line by line here, rather than by a library: goldmark's
-// packages take 1.5 ms to initialize, which every hook would pay, and its time
-// is not linear.
+// A Kind is a kind of block.
+type Kind int
 
-type blockKind int
-
+// The kinds of block.
 const (
-	paragraph blockKind = iota
-	heading
-	item   // the first paragraph of a list's item, without its marker
-	header // a table's first row
-	row
+	Paragraph Kind = iota
+	Heading
+	Item   // the first paragraph of a list's item, without its marker
+	Header // a table's first row
+	Row
 )
 
-// A block is a run of lines that is read as prose.
-type block struct {
-	kind blockKind
-	text string
-	line int // of its start, from 1
-	// rank places it in the outline. A block stands under the nearest earlier
+// A Block is a run of lines that is read as prose.
+type Block struct {
+	Kind Kind
+	Text string
+	Line int // of its start, from 1
+	// Rank places it in the outline. A block stands under the nearest earlier
 	// one of a lower rank: an item under its lead-in, and that under a heading.
-	rank int
+	Rank int
 }
 
-func (b block) inTable() bool { return b.kind == header || b.kind == row }
+// InTable reports whether b is a row of a table, even the first.
+func (b Block) InTable() bool { return b.Kind == Header || b.Kind == Row }
 
-const belowHeadings = 7 // the lowest rank of any other block
+const belowHeadings = 7 // headings rank from 1 to 6, and other blocks from here
 
-// blocks yields the blocks of a text. It leaves out fenced and indented code,
+// Blocks yields the blocks of a text. It leaves out fenced and indented code,
 // block quotes, blocks of comment and the definitions of links.
-func blocks(text string) iter.Seq[block] {
-	return func(yield func(block) bool) {
+func Blocks(text string) iter.Seq[Block] {
+	return func(yield func(Block) bool) {
 		var items []int // the column at which each open item's content starts
 		inTable := false
 		for c := (cursor{rest: text}); c.rest != ""; {
@@ -51,19 +53,20 @@ func blocks(text string) iter.Seq[block] {
 				items = items[:len(items)-1]
 			}
 			if column >= 4 && (len(items) == 0 || column >= items[len(items)-1]+4) {
-				continue
+				continue // indented code
 			}
-			b := block{line: c.line, rank: belowHeadings + 2*len(items)}
+			b := Block{Line: c.line, Rank: belowHeadings + 2*len(items)}
 			if n := marker(content); n > 0 && !isRule(content) {
 				for ; n > 0; n = marker(content) {
 					column, content = indent(content[n:], column+min(n, 3))
 				}
 				items = append(items, column)
-				b.kind, b.rank = item, b.rank+1
+				b.Kind = Item
+				b.Rank++
 			}
 			from = from[len(line)-len(content):]
 
-			inTable = inTable && b.kind != item && hasPipe(content)
+			inTable = inTable && b.Kind != Item && hasPipe(content)
 			switch {
 			case fence(content) != "":
 				c.skipFence(fence(content), column)
@@ -73,21 +76,26 @@ func blocks(text string) iter.Seq[block] {
 				continue
 			case strings.HasPrefix(content, "<!--"):
 				from = c.skipComment(from)
-				b.line = c.line
+				b.Line = c.line
 			case content == "" || isRule(content) || isDefinition(content):
 				continue
 			case headingLevel(content) > 0:
-				b.kind, b.rank = heading, headingLevel(content)
+				b.Kind = Heading
+				b.Rank = headingLevel(content)
 			case !inTable && hasPipe(content) && isDelimiterRow(c.peek()):
-				b.kind, b.rank, inTable = header, b.rank+1, true
+				inTable = true
+				b.Kind = Header
+				b.Rank++
 			case inTable || startsRow(content):
-				b.kind, b.rank = row, b.rank+2
-			case b.kind == paragraph && underlineLevel(c.peek()) > 0:
-				b.kind, b.rank = heading, underlineLevel(c.peek())
+				b.Kind = Row
+				b.Rank += 2
+			case b.Kind == Paragraph && underlineLevel(c.peek()) > 0:
+				b.Kind = Heading
+				b.Rank = underlineLevel(c.peek())
 			default:
 				c.skipParagraph()
 			}
-			b.text = from[:len(from)-len(c.rest)]
+			b.Text = from[:len(from)-len(c.rest)]
 			if !yield(b) {
 				return
 			}
@@ -107,10 +115,8 @@ func (c *cursor) next() (line string) {
 	return strings.TrimRight(line, " \t\r")
 }
 
-func (c *cursor) peek() string {
-	ahead := *c
-	return strings.TrimLeft(ahead.next(), " \t")
-}
+// peek returns the next line without its indent. It moves only a copy of c.
+func (c cursor) peek() string { return strings.TrimLeft(c.next(), " \t") }
 
 // skipParagraph reads up to a blank line or the start of another block.
 func (c *cursor) skipParagraph() {
@@ -127,7 +133,8 @@ func (c *cursor) skipParagraph() {
 
 func (c *cursor) skipFence(opening string, column int) {
 	for c.rest != "" {
-		if at, s := indent(c.next(), 0); at < column+4 && strings.HasPrefix(s, opening) && strings.Trim(s, opening[:1]) == "" {
+		at, s := indent(c.next(), 0)
+		if at < column+4 && strings.HasPrefix(s, opening) && strings.Trim(s, opening[:1]) == "" {
 			return
 		}
 	}
@@ -158,21 +165,27 @@ func indent(s string, column int) (int, string) {
 	return column, ""
 }
 
+const digits = "0123456789"
+
+// run returns how many bytes at the start of s are among chars.
+func run(s, chars string) int { return len(s) - len(strings.TrimLeft(s, chars)) }
+
 // marker returns the length of the list marker that starts s, or 0.
 func marker(s string) int {
-	rest, ok := cutAny(s, "-", "*", "+", "•")
-	if n := span(s, isDigit); 0 < n && n < 10 {
-		rest, ok = cutAny(s[n:], ".", ")")
+	if n := strings.IndexAny(s, " \t"); n >= 0 {
+		s = s[:n]
 	}
-	if !ok || rest != "" && rest[0] != ' ' && rest[0] != '\t' {
-		return 0
+	n := run(s, digits)
+	numbered := 0 < n && n < 10 && (s[n:] == "." || s[n:] == ")")
+	if numbered || s == "-" || s == "*" || s == "+" || s == "•" {
+		return len(s)
 	}
-	return len(s) - len(rest)
+	return 0
 }
 
 // fence returns the fence that s opens, or "".
 func fence(s string) string {
-	ticks, tildes := run(s, '`'), run(s, '~')
+	ticks, tildes := run(s, "`"), run(s, "~")
 	if tildes >= 3 || ticks >= 3 && !strings.Contains(s[ticks:], "`") {
 		return s[:ticks+tildes]
 	}
@@ -180,14 +193,15 @@ func fence(s string) string {
 }
 
 func headingLevel(s string) int {
-	if n := run(s, '#'); n < belowHeadings && n < len(s) && (s[n] == ' ' || s[n] == '\t') {
+	if n := run(s, "#"); n < belowHeadings && n < len(s) && (s[n] == ' ' || s[n] == '\t') {
 		return n
 	}
 	return 0
 }
 
+// underlineLevel returns 1 for a line of "===", 2 for one of "---", and else 0.
 func underlineLevel(s string) int {
-	if len(s) < 3 || run(s, s[0]) < len(s) {
+	if len(s) < 3 || run(s, s[:1]) < len(s) {
 		return 0
 	}
 	return strings.IndexByte("=-", s[0]) + 1
@@ -201,28 +215,17 @@ func isRule(s string) bool {
 func isDelimiterRow(s string) bool { return isRule(s) && strings.ContainsAny(s, "|┼") }
 func hasPipe(s string) bool        { return strings.ContainsAny(s, "|│") }
 func startsRow(s string) bool      { return strings.HasPrefix(s, "|") || strings.HasPrefix(s, "│") }
+func isDefinition(s string) bool   { return strings.HasPrefix(s, "[") && len(Definitions(s)) > 0 }
 
-func isDefinition(s string) bool {
-	_, _, ok := definition(s)
-	return ok
-}
-
-// definition reads a line such as "[label]: https://example.com".
-func definition(s string) (label, target string, ok bool) {
-	if !strings.HasPrefix(s, "[") {
-		return "", "", false
-	}
-	label, target, _ = strings.Cut(s[1:], "]:")
-	target, title, _ := strings.Cut(strings.TrimSpace(target), " ")
-	ok = strings.Contains(target, "/") && !strings.ContainsAny(label, "^]") && (title == "" || title[0] == '"')
-	return label, target, ok
-}
-
-// definitions returns the targets that a text defines, by label in lower case.
-func definitions(text string) map[string]string {
+// Definitions reads each line such as "[label]: https://example.com". It
+// returns the targets, by label in lower case.
+func Definitions(text string) map[string]string {
 	targets := map[string]string{}
 	for line := range strings.Lines(text) {
-		if label, target, ok := definition(strings.TrimSpace(line)); ok {
+		rest, ok := strings.CutPrefix(strings.TrimSpace(line), "[")
+		label, rest, _ := strings.Cut(rest, "]:")
+		target, title, _ := strings.Cut(strings.TrimSpace(rest), " ")
+		if ok && strings.Contains(target, "/") && !strings.ContainsAny(label, "^]") && (title == "" || title[0] == '"') {
 			targets[strings.ToLower(label)] = target
 		}
 	}
