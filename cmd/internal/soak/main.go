@@ -17,30 +17,34 @@ import (
 type options struct {
 	binary   string
 	callers  int
-	calls    int           // at most, for each caller
 	duration time.Duration // after which no call is begun
 	seed     uint64
 }
 
 func main() {
-	o := options{calls: 100_000}
+	var o options
 	flag.DurationVar(&o.duration, "for", time.Minute, "how long to call in each phase")
 	flag.IntVar(&o.callers, "callers", 200, "concurrent callers of the first phase")
 	flag.Uint64Var(&o.seed, "seed", 1, "seed of the calls and the faults")
 	flag.Parse()
-	if o.binary = flag.Arg(0); flag.NArg() != 1 {
+	if flag.NArg() != 1 {
 		log.Fatal("usage: soak [flags] BINARY")
 	}
+	o.binary = flag.Arg(0)
 	for _, phase := range []struct {
-		name string
-		run  func(context.Context, options) (report, error)
-	}{{"With faults", soakWithFaults}, {"At 3 times capacity", soakWithOverload}} {
-		r, err := phase.run(context.Background(), o)
-		if err != nil {
+		name   string
+		run    func(context.Context, options, *tally) error
+		limits limits
+	}{
+		{"With faults", soakWithFaults, faultLimits()},
+		{"At 3 times capacity", soakWithOverload, overloadLimits()},
+	} {
+		counts := newTally(phase.limits)
+		if err := phase.run(context.Background(), o, counts); err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(r.table(phase.name))
-		if err := r.verdict(); err != nil {
+		fmt.Println(counts.table(phase.name))
+		if err := counts.verdict(); err != nil {
 			log.Fatal(err)
 		}
 	}

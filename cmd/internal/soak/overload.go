@@ -4,149 +4,104 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"math"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"stillopen/cmd/internal/launch"
+	"stillopen/github/githubtest"
 	"stillopen/schema"
 )
 
 const (
-	places      = 50               // the requests that a credential has in flight
-	rushTimeout = 20 * time.Second // the default of --timeout
+	places       = 50               // the requests that a credential has in flight
+	latency      = time.Second      // of GitHub
+	shortestRush = 12 * time.Second // it takes ten to fill the queue
 
 	// One call in this many is a quiet caller's, and they take turns.
 	quietEvery   = 15
 	quietCallers = 10
-	greedy       = quietCallers // the caller after them
+	greedy       = quietCallers // the number of the caller who makes all the other calls
 )
+
+func overloadLimits() limits {
+	return limits{
+		countVerdicts: atLeast(1), countWrong: none(), countQuietFailed: none(), countAbandoned: none(), countPeakMiB: under(150),
+		countCapacity: atLeast(85), "quiet calls: ok": atLeast(1), "greedy calls: rate-limited": atLeast(1),
+	}
+}
 
 // A rush is callers who share one credential, and a GitHub that is only slow.
 type rush struct {
-	*tenant // whose repository they all ask about
-	tally   *tally
-	latency time.Duration
-
-	asked, answered atomic.Int64
+	tenant   *tenant // whose repository they all ask about
+	tally    *tally
+	answered atomic.Int64
 }
 
-func newRush(seed uint64) *rush {
-	return &rush{tenant: newWorld(1, seed).tenants[0], tally: newTally(countWrong, countQuietFailed, countAbandoned), latency: time.Second}
-}
+// soakWithOverload begins calls at three times the rate that one credential can
+// serve, however the earlier ones fare.
+func soakWithOverload(ctx context.Context, o options, counts *tally) (err error) {
+	keys, err := os.CreateTemp("", "keys")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(keys.Name())
+	defer keys.Close()
+	for caller := range greedy + 1 {
+		fmt.Fprintf(keys, "caller-%d %s\n", caller, keyOf(caller))
+	}
+	r := &rush{tenant: newTenant(githubtest.New(), 0, o.seed), tally: counts}
+	server, err := start(ctx, o, counts, r, "--repo", r.tenant.repo.String(), "--auth", "key", "--key-file", keys.Name())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.stop(ctx)) }()
 
-// soakWithOverload calls at three times what one credential can serve.
-func soakWithOverload(ctx context.Context, o options) (_ report, err error) {
-	r := newRush(o.seed)
-	server, stop, err := r.serve(ctx, o.binary, rushTimeout)
-	if err != nil {
-		return nil, err
+	capacity := int(places * max(o.duration, shortestRush) / latency)
+	began := time.Now()
+	var calls errgroup.Group
+	for i := range 3 * capacity {
+		calls.Go(func() error { return r.call(ctx, server, i) })
+		time.Sleep(time.Until(began.Add(time.Duration(i+1) * latency / (3 * places))))
 	}
-	defer func() { err = errors.Join(err, stop()) }()
-	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: places}, Timeout: 2 * rushTimeout}
-	if err := r.run(ctx, client, server.URL, o.duration); err != nil {
-		return nil, err
-	}
-	usage, err := server.Usage(ctx)
-	r.tally.add(countPeakMiB, int(math.Ceil(usage.PeakMiB)))
-	return r.tally.report(), err
-}
-
-// serve starts the binary, with r as its GitHub.
-func (r *rush) serve(ctx context.Context, binary string, timeout time.Duration) (_ *launch.Server, stop func() error, _ error) {
-	dir, err := os.MkdirTemp("", "soak")
-	if err != nil {
-		return nil, nil, err
-	}
-	defer os.RemoveAll(dir) // the keys are read at start
-	keys, err := writeKeys(dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	upstream := httptest.NewServer(r)
-	server, err := launch.Start(ctx, io.Discard, []string{"GH_TOKEN=the-servers"}, binary, "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0",
-		"--graphql-url", upstream.URL, "--repo", r.repo.String(), "--auth", "key", "--key-file", keys, "--rate", "0", "--timeout", timeout.String())
-	if err != nil {
-		upstream.Close()
-		return nil, nil, err
-	}
-	return server, func() error { defer upstream.Close(); return server.Stop() }, nil
+	// Only the answers so far count, and none could come in the first second.
+	counts.add(countCapacity, 100*int(r.answered.Load())/(capacity-places))
+	return calls.Wait()
 }
 
 func keyOf(caller int) string { return fmt.Sprintf("%040d", caller) }
 
-func writeKeys(dir string) (path string, _ error) {
-	var lines []byte
-	for caller := range greedy + 1 {
-		lines = fmt.Appendf(lines, "caller-%d %s\n", caller, keyOf(caller))
-	}
-	path = filepath.Join(dir, "keys")
-	return path, os.WriteFile(path, lines, 0o600)
-}
-
 // ServeHTTP is GitHub.
 func (r *rush) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	truth := httptest.NewRecorder()
-	r.world.fake.ServeHTTP(truth, req)
-	r.tally.add("GitHub requests", 1)
+	r.tenant.fake.ServeHTTP(truth, req)
 	select {
-	case <-time.After(r.latency):
+	case <-time.After(latency):
 		_, _ = truth.Body.WriteTo(w)
 	case <-req.Context().Done():
 		r.tally.add(countAbandoned, 1)
 	}
 }
 
-// run begins calls at a steady rate, however the earlier ones fare. Only the
-// answers that come while it does so count, and none can in the first latency.
-func (r *rush) run(ctx context.Context, client *http.Client, url string, duration time.Duration) error {
-	duration = max(duration, 5*r.latency)
-	capacity := int(places * duration / r.latency)
-	var calls errgroup.Group
-	began, gap := time.Now(), duration/time.Duration(3*capacity)
-	for i := range 3 * capacity {
-		caller := greedy
-		if i%quietEvery == 0 {
-			caller = i / quietEvery % quietCallers
-		}
-		calls.Go(func() error { return r.call(ctx, client, url, caller) })
-		time.Sleep(time.Until(began.Add(time.Duration(i+1) * gap)))
+// call makes the i-th call and checks its answer. An error means that the server broke down.
+func (r *rush) call(ctx context.Context, server *rig, i int) error {
+	caller := greedy
+	label := "greedy calls"
+	if i%quietEvery == 0 {
+		caller = i / quietEvery % quietCallers
+		label = "quiet calls"
 	}
-	r.tally.add(countCapacity, 100*int(r.answered.Load())/(capacity-places))
-	return calls.Wait()
-}
-
-// call makes one call and checks its answer. An error means that the server broke down.
-func (r *rush) call(ctx context.Context, client *http.Client, url string, caller int) error {
-	first := 1 + int(r.asked.Add(1))%highestNumber
+	first := 1 + i%highestNumber
 	numbers := []int{first, first + 1, first + 2, first + 3}
-	result, failure, err := ask(ctx, client, url, keyOf(caller), schema.Request{Limit: 30, BelievedOpen: numbers})
-	if err != nil {
-		return err
+	result, _, err := server.ask(ctx, label, keyOf(caller), schema.Request{Limit: 30, BelievedOpen: numbers})
+	if result != nil {
+		r.answered.Add(1)
+		r.tally.add(countWrong, wrongVerdicts(numbers, result.Belief, r.tenant.truth, false))
+	} else if caller != greedy {
+		r.tally.add(countQuietFailed, 1)
 	}
-	who := "quiet"
-	if caller == greedy {
-		who = "greedy"
-	}
-	if result == nil {
-		code, _, _ := strings.Cut(failure, ":")
-		r.tally.add("calls: "+who+", "+code, 1)
-		if caller != greedy {
-			r.tally.add(countQuietFailed, 1)
-		}
-		return nil
-	}
-	r.answered.Add(1)
-	r.tally.add("calls: "+who+", ok", 1)
-	r.tally.add(countVerdicts, len(numbers))
-	r.tally.add(countWrong, wrongVerdicts(numbers, result.Belief, r.truth, false))
-	return nil
+	return err
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"stillopen/github/githubtest"
@@ -19,20 +19,20 @@ const highestNumber = 120
 // A tenant is one caller. It makes one call at a time and changes its
 // repository only between calls, so it knows the truth of each exactly.
 type tenant struct {
-	world *world
+	fake  *githubtest.GitHub
 	repo  schema.Repo
 	token string
 	truth map[int]string // state by number
 	rand  *rand.Rand
 
-	mu        sync.Mutex
+	mu        sync.Mutex // guards faultRand
 	faultRand *rand.Rand
-	corrupted bool // an answer to the present call was
+	corrupted atomic.Bool // GitHub has corrupted an answer to the present call
 }
 
-func newTenant(w *world, id int, seed uint64) *tenant {
+func newTenant(fake *githubtest.GitHub, id int, seed uint64) *tenant {
 	t := &tenant{
-		world:     w,
+		fake:      fake,
 		repo:      schema.Repo{Owner: fmt.Sprint("tenant-", id), Name: "work"},
 		token:     fmt.Sprint("token-of-tenant-", id),
 		truth:     map[int]string{},
@@ -50,7 +50,7 @@ func (t *tenant) change(number int) {
 		return
 	}
 	t.truth[number] = []string{"OPEN", "CLOSED", "MERGED"}[t.rand.IntN(3)]
-	t.world.fake.Put(t.repo.String(), githubtest.PullRequest{Number: number, State: t.truth[number], Title: "A change", Author: "agent"})
+	t.fake.Put(t.repo.String(), githubtest.PullRequest{Number: number, State: t.truth[number], Title: "A change", Author: "agent"})
 }
 
 // nextFault returns nil nine times in ten.
@@ -61,53 +61,32 @@ func (t *tenant) nextFault(faults []fault) *fault {
 		return nil
 	}
 	f := &faults[t.faultRand.IntN(len(faults))]
-	t.corrupted = t.corrupted || f.kind == "corrupted"
+	if f.kind == "corrupted" {
+		t.corrupted.Store(true)
+	}
 	return f
 }
 
-func (t *tenant) takeCorrupted() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	was := t.corrupted
-	t.corrupted = false
-	return was
-}
-
 // call makes one call and checks its answer. An error means that the server broke down.
-func (t *tenant) call(ctx context.Context, client *http.Client, url string) error {
+func (t *tenant) call(ctx context.Context, server *rig) error {
 	numbers := t.rand.Perm(highestNumber)[:1+t.rand.IntN(schema.MaxBelieved)]
 	for i := range numbers {
 		numbers[i]++
 	}
 	t.change(numbers[0]) // so that a remembered answer would be a wrong one
-	result, failure, err := ask(ctx, client, url, t.token, schema.Request{Repo: t.repo, Limit: 1 + t.rand.IntN(30), BelievedOpen: numbers})
-	if err != nil {
+	result, code, err := server.ask(ctx, "calls", t.token, schema.Request{Repo: t.repo, Limit: 1 + t.rand.IntN(30), BelievedOpen: numbers})
+	corrupted := t.corrupted.Swap(false)
+	if code == schema.RateLimited {
+		time.Sleep(250 * time.Millisecond) // too short, so that the server must hold some calls back
+	}
+	if result == nil {
 		return err
 	}
-
-	tally, corrupted := t.world.tally, t.takeCorrupted()
-	tally.add("calls", 1)
-	if result == nil {
-		return t.failed(failure)
-	}
-	tally.add("calls: ok", 1)
-	tally.add(countVerdicts, len(numbers))
-	tally.add(countWrong, wrongVerdicts(numbers, result.Belief, t.truth, corrupted))
+	server.tally.add(countWrong, wrongVerdicts(numbers, result.Belief, t.truth, corrupted))
 	for _, row := range result.PullRequests {
 		if !strings.Contains(row.URL, "/"+t.repo.String()+"/") {
-			tally.add(countCrossed, 1)
+			server.tally.add(countCrossed, 1)
 		}
-	}
-	return nil
-}
-
-func (t *tenant) failed(message string) error {
-	code, _, _ := strings.Cut(message, ":")
-	t.world.tally.add("calls: "+code, 1)
-	if schema.Code(code) == schema.RateLimited {
-		time.Sleep(250 * time.Millisecond) // impatient, so that some calls meet the server's own wait
-	} else if schema.Code(code) != schema.GitHubUnavailable {
-		return fmt.Errorf("no fault should lead to this: %s", message)
 	}
 	return nil
 }

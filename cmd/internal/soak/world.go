@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -14,37 +13,27 @@ import (
 // A world is a fake GitHub that spoils a tenth of its answers, and its tenants.
 type world struct {
 	fake    *githubtest.GitHub
-	tenants []*tenant
-	byOwner map[string]*tenant
+	tenants map[string]*tenant // by their Authorization header
 	faults  []fault
 	tally   *tally
 }
 
-func newWorld(callers int, seed uint64) *world {
-	w := &world{
-		fake:    githubtest.New(),
-		byOwner: map[string]*tenant{},
-		faults:  faults(),
-		tally:   newTally(countWrong, countCrossed),
-	}
-	for i := range callers {
-		t := newTenant(w, i, seed)
-		w.tenants, w.byOwner[t.repo.Owner] = append(w.tenants, t), t
+func newWorld(o options, counts *tally) *world {
+	w := &world{fake: githubtest.New(), tenants: map[string]*tenant{}, faults: faults(), tally: counts}
+	for i := range o.callers {
+		t := newTenant(w.fake, i, o.seed)
+		w.tenants["Bearer "+t.token] = t
 	}
 	return w
 }
 
 func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
-	var request struct {
-		Variables struct{ Owner string }
-	}
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
 		return // the server gave up on this request
 	}
-	_ = json.Unmarshal(body, &request) // with no owner it counts as crossed
-	t := w.byOwner[request.Variables.Owner]
-	if t == nil || r.Header.Get("Authorization") != "Bearer "+t.token {
+	t := w.tenants[r.Header.Get("Authorization")]
+	if t == nil || !bytes.Contains(body, []byte(`"owner":"`+t.repo.Owner+`"`)) {
 		w.tally.add(countCrossed, 1)
 		http.Error(out, "not this token's repository", http.StatusForbidden)
 		return
@@ -53,13 +42,12 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	truth := httptest.NewRecorder()
 	w.fake.ServeHTTP(truth, r)
-	w.tally.add("GitHub requests", 1)
 	f := t.nextFault(w.faults)
 	if f == nil {
 		_, _ = truth.Body.WriteTo(out)
 		return
 	}
-	w.tally.add("GitHub requests: "+f.kind, 1)
+	w.tally.add(countRequests+": "+f.kind, 1)
 	f.answer(out, r, truth.Body.Bytes())
 }
 
