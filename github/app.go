@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"stillopen/schema"
 )
@@ -38,14 +38,14 @@ func App(id string, keyPEM []byte) (Credential, error) {
 type app struct {
 	api appAPI
 
-	// Both tables are by owner. They are apart so that no number of owners
-	// without the App can push out the token of one who has it.
-	mu       sync.Mutex
-	owners   *simplelru.LRU[string, *heldToken]
-	refusals *simplelru.LRU[string, refusal]
+	// Both tables are by owner. With only one, calls about many owners who have
+	// not installed the App could push out the token of one who has.
+	mu       sync.Mutex // held to add to owners, or to remove from it
+	owners   *lru.Cache[string, *heldToken]
+	refusals *lru.Cache[string, refusal]
 }
 
-// everyOwner is whom a refusal of the App's own key is remembered for.
+// everyOwner stands for the owner when GitHub refuses the App's own key, which fails them all.
 const everyOwner = "*"
 
 type refusal struct {
@@ -61,7 +61,11 @@ func (a *app) token(ctx context.Context, c *Client, repo schema.Repo, refused st
 			return token{}, failure
 		}
 		t, failure := a.mint(ctx, c, owner)
-		if failure != nil {
+		switch { // remember only what asking again at once would repeat
+		case failure == nil:
+		case failure.Code == schema.Unauthorized:
+			a.remember(everyOwner, failure)
+		case failure.Code == schema.RepositoryNotFound, failure.Code == schema.Forbidden:
 			a.remember(owner, failure)
 		}
 		return t, failure
@@ -72,15 +76,13 @@ func (a *app) token(ctx context.Context, c *Client, repo schema.Repo, refused st
 	return t, failure
 }
 
-// tokenRefused words a query's failure for an App, which has no token to replace.
+// tokenRefused rewords a query's failure. The usual advice, to replace the token, is no use to an App's operator.
 func (a *app) tokenRefused(repo schema.Repo, status int, failure *schema.Error) *schema.Error {
 	switch {
 	case failure.Code == schema.Unauthorized: // of a token that was minted just now, so the next would fare no better
 		failure = &schema.Error{Code: schema.Unauthorized,
 			Message: "GitHub refused the App's fresh token for " + repo.Owner + ". Check --host and --graphql-url, and that the App is still installed."}
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.refusals.Add(strings.ToLower(repo.Owner), refusal{failure, time.Now().Add(refusedFor)})
+		a.remember(strings.ToLower(repo.Owner), failure)
 	case failure.Code == schema.Forbidden && status == http.StatusForbidden:
 		failure.Message += " The App's installation may also have been suspended."
 	}
@@ -106,21 +108,11 @@ func (a *app) dropIfEmpty(owner string) {
 	}
 }
 
-// remember keeps a failure if asking again at once would only repeat it.
 func (a *app) remember(owner string, failure *schema.Error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	switch r := (refusal{failure, time.Now().Add(refusedFor)}); failure.Code {
-	case schema.Unauthorized:
-		a.refusals.Add(everyOwner, r)
-	case schema.RepositoryNotFound, schema.Forbidden:
-		a.refusals.Add(owner, r)
-	}
+	a.refusals.Add(owner, refusal{failure, time.Now().Add(refusedFor)})
 }
 
 func (a *app) recall(owner string) *schema.Error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
 	for _, key := range []string{everyOwner, owner} {
 		if r, ok := a.refusals.Get(key); ok && !passed(r.until) {
 			return r.failure
@@ -154,9 +146,9 @@ func (a *app) mint(ctx context.Context, c *Client, owner string) (token, *schema
 	case failure != nil:
 		return token{}, failure
 	case installation.SuspendedAt != nil:
-		return token{}, suspended(owner)
+		return token{}, badInstallation(owner, "is suspended. Ask whoever suspended it to lift that.")
 	case has != nil && has.PullRequests == "":
-		return token{}, lacksPermission(owner)
+		return token{}, badInstallation(owner, lacksPermission)
 	case has != nil && has.Members != "":
 		least = `{"permissions":{"pull_requests":"read","members":"read"}}`
 	}

@@ -37,7 +37,8 @@ func (a appAPI) ask(ctx context.Context, c *Client, owner, method, path string, 
 	if err != nil {
 		return &schema.Error{Code: schema.NoCredential, Message: "the App's key cannot sign. Check --app-key-file.", Cause: err}
 	}
-	for b := new(backoff); ; {
+	var retries backoff
+	for {
 		if failure := c.budgets.paused(budget); failure != nil { // perhaps while this call waited
 			return failure
 		}
@@ -45,16 +46,20 @@ func (a appAPI) ask(ctx context.Context, c *Client, owner, method, path string, 
 		if failure == nil {
 			failure = readREST(ctx, x, owner, out)
 		}
-		if failure != nil && failure.Code == schema.RateLimited {
+		if failure == nil {
+			return nil
+		}
+		if failure.Code == schema.RateLimited {
 			c.budgets.pause(budget, failure.RetryIn)
 		}
-		if failure == nil || !b.again(ctx, x, failure) {
+		if !retries.again(ctx, x, failure) {
 			return failure
 		}
 	}
 }
 
-// readREST's failures name no repository, since all of the owner's share them.
+// readREST decodes x into out. Its failures name no repository, since they are
+// remembered, and given to calls about the owner's other repositories too.
 func readREST(ctx context.Context, x *Exchange, owner string, out any) *schema.Error {
 	if x.Status == http.StatusOK || x.Status == http.StatusCreated {
 		// This body may hold a token, so neither it nor a complaint about it is logged.
@@ -76,19 +81,16 @@ func readREST(ctx context.Context, x *Exchange, owner string, out any) *schema.E
 		return &schema.Error{Code: schema.Forbidden, Message: "GitHub refused the App a token for " + owner +
 			". Check that its installation is not suspended, and the organization's IP allow list."}
 	case x.Status == http.StatusUnprocessableEntity:
-		return lacksPermission(owner)
+		return badInstallation(owner, lacksPermission)
 	default:
 		return x.unexpected()
 	}
 }
 
-func suspended(owner string) *schema.Error {
-	return &schema.Error{Code: schema.Forbidden, Message: "the GitHub App's installation for " + owner + " is suspended. Ask whoever suspended it to lift that."}
-}
+const lacksPermission = `lacks the permission "Pull requests: read". Add it in the App's settings, and have the owner approve it.`
 
-func lacksPermission(owner string) *schema.Error {
-	return &schema.Error{Code: schema.Forbidden, Message: "the GitHub App's installation for " + owner +
-		` lacks the permission "Pull requests: read". Add it in the App's settings, and have the owner approve it.`}
+func badInstallation(owner, fault string) *schema.Error {
+	return &schema.Error{Code: schema.Forbidden, Message: "the GitHub App's installation for " + owner + " " + fault}
 }
 
 func restRoot(endpoint string) string {

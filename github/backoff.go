@@ -13,11 +13,11 @@ import (
 const (
 	maxAttempts = 3
 
-	// A wait is one to two times this, and doubles: under 1.2 s in all.
+	// The first wait is 200 to 400 ms, and the second twice that: under 1.2 s in all.
 	firstWait = 200 * time.Millisecond
 )
 
-// A backoff rides out the passing faults of one request.
+// A backoff counts the transient faults of one request, and spaces its attempts.
 type backoff struct {
 	faults int
 }
@@ -25,10 +25,11 @@ type backoff struct {
 // again reports whether to resend a request that failed, and first waits if
 // so. x is nil if the request got no HTTP answer.
 func (b *backoff) again(ctx context.Context, x *Exchange, failure *schema.Error) bool {
-	if !passing(x, failure) {
+	if !transient(x, failure) {
 		return false
 	}
-	if b.faults++; b.faults >= maxAttempts {
+	b.faults++
+	if b.faults >= maxAttempts {
 		return false
 	}
 	wait := firstWait << (b.faults - 1)
@@ -40,9 +41,9 @@ func (b *backoff) again(ctx context.Context, x *Exchange, failure *schema.Error)
 	}
 }
 
-// passing reports whether a failure is a dropped connection, a 503, or a quick
+// transient reports whether a failure is a dropped connection, a 503, or a quick
 // 502 or 504. A slow one is too-heavy, and GitHub charges extra for each.
-func passing(x *Exchange, failure *schema.Error) bool {
+func transient(x *Exchange, failure *schema.Error) bool {
 	if x == nil {
 		return errors.Is(failure, errDropped)
 	}

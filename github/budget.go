@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"stillopen/github/internal/queue"
 	"stillopen/schema"
@@ -19,7 +19,7 @@ const (
 
 	queueRetry = 5 * time.Second // how long a call that the queue refuses is told to wait
 
-	teamlessFor = 10 * time.Minute
+	teamlessFor = 10 * time.Minute // how long to leave out the team fields, once GitHub has refused them
 
 	maxRemembered = 10_000 // entries in each table that outlives a call
 )
@@ -33,25 +33,26 @@ func budgetOf(name string) budgetID { return sha256.Sum256([]byte(name)) }
 // budgets keeps each credential within GitHub's limits.
 //
 // A queue exists only while its calls do, and only an answer from GitHub to a
-// valid token adds a restriction. So a flood of made-up tokens neither grows
+// valid token adds a deadline. So a flood of made-up tokens neither grows
 // these tables nor pushes a real credential out of them.
 type budgets struct {
 	queues *queue.Set[budgetID]
 
-	mu           sync.Mutex
-	restrictions *simplelru.LRU[budgetID, restriction]
-}
-
-type restriction struct {
-	pausedUntil, teamlessUntil time.Time
+	pausing                    sync.Mutex // held to compare and replace a pause
+	pausedUntil, teamlessUntil *lru.Cache[budgetID, time.Time]
 }
 
 func newBudgets() *budgets {
-	return &budgets{queues: queue.NewSet[budgetID](maxInFlight, maxWaiting), restrictions: newTable[budgetID, restriction]()}
+	return &budgets{
+		queues:        queue.NewSet[budgetID](maxInFlight, maxWaiting),
+		pausedUntil:   newTable[budgetID, time.Time](),
+		teamlessUntil: newTable[budgetID, time.Time](),
+	}
 }
 
-func newTable[K comparable, V any]() *simplelru.LRU[K, V] {
-	table, _ := simplelru.NewLRU[K, V](maxRemembered, nil) // fails only for a size below 1
+// newTable returns a bounded table that is safe for concurrent use.
+func newTable[K comparable, V any]() *lru.Cache[K, V] {
+	table, _ := lru.New[K, V](maxRemembered) // fails only for a size below 1
 	return table
 }
 
@@ -89,7 +90,8 @@ func limitedByQueue(why string) *schema.Error {
 // paused returns the failure for a credential that GitHub has told to wait.
 // Calling on regardless can get an integration banned.
 func (b *budgets) paused(id budgetID) *schema.Error {
-	if wait := time.Until(b.restriction(id).pausedUntil); wait > 0 {
+	until, _ := b.pausedUntil.Get(id)
+	if wait := time.Until(until); wait > 0 {
 		return limitedByGitHub(wait)
 	}
 	return nil
@@ -97,32 +99,16 @@ func (b *budgets) paused(id budgetID) *schema.Error {
 
 // pause makes id wait. It never shortens an earlier wait.
 func (b *budgets) pause(id budgetID, wait time.Duration) {
-	b.restrict(id, func(r *restriction) {
-		if until := time.Now().Add(wait); until.After(r.pausedUntil) {
-			r.pausedUntil = until
-		}
-	})
+	b.pausing.Lock()
+	defer b.pausing.Unlock()
+	if earlier, _ := b.pausedUntil.Get(id); wait > time.Until(earlier) {
+		b.pausedUntil.Add(id, time.Now().Add(wait))
+	}
 }
 
 func (b *budgets) mayReadTeams(id budgetID) bool {
-	return !time.Now().Before(b.restriction(id).teamlessUntil)
+	until, _ := b.teamlessUntil.Get(id)
+	return !time.Now().Before(until)
 }
 
-func (b *budgets) leaveOutTeams(id budgetID) {
-	b.restrict(id, func(r *restriction) { r.teamlessUntil = time.Now().Add(teamlessFor) })
-}
-
-func (b *budgets) restriction(id budgetID) restriction {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	r, _ := b.restrictions.Get(id)
-	return r
-}
-
-func (b *budgets) restrict(id budgetID, change func(*restriction)) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	r, _ := b.restrictions.Get(id)
-	change(&r)
-	b.restrictions.Add(id, r)
-}
+func (b *budgets) leaveOutTeams(id budgetID) { b.teamlessUntil.Add(id, time.Now().Add(teamlessFor)) }

@@ -34,11 +34,11 @@ type call struct {
 	leftOutTeam bool // GitHub has refused the team fields
 }
 
-// call asks q about repo. The Answer has no Result, which q keeps.
+// call asks q about repo. The Answer's Result is nil: q keeps what it read.
 func (c *Client) call(ctx context.Context, repo schema.Repo, q question, callerToken string) (Answer, *schema.Error) {
-	call := call{client: c, repo: repo, question: q, credential: c.credential, own: true}
-	if callerToken != "" || c.credential == nil {
-		call.credential, call.own = Token(callerToken, "the Authorization header"), false
+	call := call{client: c, repo: repo, question: q, credential: c.credential, own: callerToken == "" && c.credential != nil}
+	if !call.own {
+		call.credential = Token(callerToken, "the Authorization header")
 	}
 	failure := call.run(ctx)
 	if a, ok := call.credential.(*app); ok && failure != nil && call.answer.Exchange != nil {
@@ -68,7 +68,8 @@ func (c *call) run(ctx context.Context) (failure *schema.Error) {
 // attempt sends the query once. If that resolved nothing and is one of the
 // three cases for resending, it prepares the next attempt and asks for it.
 func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
-	budgets, id := c.client.budgets, c.token.budget
+	budgets := c.client.budgets
+	id := c.token.budget
 	if failure := budgets.paused(id); failure != nil { // perhaps while this call waited
 		c.answer.Exchange = nil
 		return false, failure
@@ -97,12 +98,14 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 	case code == schema.RateLimited:
 		budgets.pause(id, failure.RetryIn)
 	case code == schema.Unauthorized && c.token.renewable && !c.renewed:
-		c.renewed, c.answer.Exchange = true, nil
+		c.renewed = true
+		c.answer.Exchange = nil
 		c.token, failure = c.credential.token(ctx, c.client, c.repo, c.token.value)
 		return failure == nil, failure
 	case code != schema.Unauthorized && teams && faults.LacksScope:
 		budgets.leaveOutTeams(id)
-		c.leftOutTeam, c.answer.Exchange = true, nil
+		c.leftOutTeam = true
+		c.answer.Exchange = nil
 		return true, failure
 	}
 	return c.backoff.again(ctx, x, failure), failure

@@ -31,11 +31,8 @@ type Client struct {
 
 // NewClient returns a Client. It looks for no token until the first call.
 func NewClient(cfg Config) *Client {
-	if cfg.Transport == nil {
-		cfg.Transport = http.DefaultTransport
-	}
 	return &Client{
-		sender:     &sender{transport: cfg.Transport, userAgent: cmp.Or(cfg.UserAgent, "stillopen")},
+		sender:     &sender{transport: cmp.Or(cfg.Transport, http.DefaultTransport), userAgent: cmp.Or(cfg.UserAgent, "stillopen")},
 		endpoint:   cfg.Endpoint,
 		credential: cfg.Credential,
 		budgets:    newBudgets(),

@@ -227,9 +227,10 @@ func TestRestrictionsAreBounded(t *testing.T) {
 	b := newBudgets()
 	for i := range 2 * maxRemembered {
 		b.pause(budgetOf(fmt.Sprint(i)), time.Hour)
+		b.leaveOutTeams(budgetOf(fmt.Sprint(i)))
 	}
-	if b.restrictions.Len() != maxRemembered {
-		t.Errorf("%d entries", b.restrictions.Len())
+	if b.pausedUntil.Len() != maxRemembered || b.teamlessUntil.Len() != maxRemembered {
+		t.Errorf("%d and %d entries", b.pausedUntil.Len(), b.teamlessUntil.Len())
 	}
 }
 

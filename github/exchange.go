@@ -16,13 +16,13 @@ type Source interface {
 	Ask(ctx context.Context, req schema.Request, callerToken string) (Answer, error)
 }
 
-// An Answer is what a call learned. Only its Result depends on success.
+// An Answer is what a call learned. A call that fails has one too, with no Result.
 type Answer struct {
 	Result *schema.Result
 	Waited time.Duration // for GitHub, over all requests; zero if none was sent
 
-	// Exchange is the call's last. It is nil if there was none, or if reading it
-	// would not end as the call did: a 401, say, before a renewal that failed.
+	// Exchange is the call's last. It is nil if there was none, or if replaying it
+	// would give another outcome: a 401, say, before a renewal that failed.
 	Exchange *Exchange
 
 	// Points is zero unless a live answer to the server's own credential told them.

@@ -1,9 +1,8 @@
 package github
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -12,7 +11,7 @@ import (
 	"stillopen/schema"
 )
 
-// fetchTimeout bounds a fetch, unless the call that began it has longer.
+// fetchTimeout bounds a fetch, unless the call that began it has a later deadline.
 const fetchTimeout = 20 * time.Second
 
 // A heldToken is a token that is kept until it is refused or expires, and is
@@ -29,7 +28,7 @@ type fetcher func(context.Context) (token, *schema.Error)
 // A fetch belongs to no one call. It goes on for as long as any waits for it,
 // so that a slow one is not begun again by each call in turn.
 type fetch struct {
-	waiters int // a renewal counts as one that never leaves
+	waiters int // a background renewal starts at 1, so that no call's leaving cancels it
 	cancel  context.CancelFunc
 
 	done    chan struct{}
@@ -37,6 +36,8 @@ type fetch struct {
 	failure *schema.Error
 }
 
+// get returns the held token, or waits for a new one if there is none, or if
+// it is the one that GitHub has just refused.
 func (h *heldToken) get(ctx context.Context, refused string, fetchToken fetcher) (token, *schema.Error) {
 	held, f := h.join(ctx, refused, fetchToken)
 	if f == nil {
@@ -48,7 +49,7 @@ func (h *heldToken) get(ctx context.Context, refused string, fetchToken fetcher)
 	case <-ctx.Done():
 	}
 	if h.leave(f) {
-		<-f.done // so that no gh outlives a command
+		<-f.done // or a gh that the fetch started could outlive the command
 		if f.failure != nil && f.failure.Code == schema.NoCredential {
 			return token{}, f.failure
 		}
@@ -84,26 +85,26 @@ func (h *heldToken) join(ctx context.Context, refused string, fetchToken fetcher
 func (h *heldToken) leave(f *fetch) (last bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if f.waiters--; f.waiters > 0 {
+	f.waiters--
+	if f.waiters > 0 {
 		return false
 	}
-	if f.cancel(); h.fetching == f {
+	f.cancel()
+	if h.fetching == f {
 		h.fetching = nil
 	}
 	return true
 }
 
 func (h *heldToken) run(ctx context.Context, f *fetch, fetchToken fetcher) {
-	defer func() {
-		if p := recover(); p != nil {
-			f.failure = &schema.Error{Code: schema.Internal, Message: "a bug in stillopen kept it from getting a token. Please report it, with the log.",
-				Cause: fmt.Errorf("panic: %v\n%s", p, debug.Stack())}
-		}
-		if h.finish(f) { // no call will hear of it
-			zerolog.Ctx(ctx).Warn().Err(f.failure).AnErr("cause", f.failure.Cause).Msg("a token could not be renewed, and serves until it expires")
-		}
-	}()
-	f.token, f.failure = fetchToken(ctx)
+	bug := schema.Attempt(func() error {
+		f.token, f.failure = fetchToken(ctx)
+		return nil
+	})
+	f.failure = cmp.Or(bug, f.failure)
+	if renewalFailed := h.finish(f); renewalFailed { // no call waits for a renewal, so only the log can tell
+		zerolog.Ctx(ctx).Warn().Err(f.failure).AnErr("cause", f.failure.Cause).Msg("a token could not be renewed, and serves until it expires")
+	}
 }
 
 // finish keeps f's token, and reports whether it failed to replace a good one.
@@ -111,14 +112,16 @@ func (h *heldToken) finish(f *fetch) (renewalFailed bool) {
 	defer close(f.done)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if f.cancel(); h.fetching != f {
-		return false // it was left
+	f.cancel()
+	if h.fetching != f {
+		return false // every call stopped waiting for it
 	}
-	if h.fetching = nil; f.failure == nil {
+	h.fetching = nil
+	if f.failure == nil {
 		h.current = f.token
 		return false
 	}
-	// This is what renewing early is for. The next try is halfway to the end.
+	// The old token, if any, still works. Try again halfway to its expiry.
 	h.current.renewAt = time.Now().Add(time.Until(h.current.expires) / 2)
 	return h.current.value != ""
 }

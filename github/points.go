@@ -19,15 +19,11 @@ type Points struct {
 
 // points returns the zero Points unless x says what is left, and until when.
 func (x *Exchange) points(id budgetID) Points {
-	remaining, reset := x.Header.Get("X-Ratelimit-Remaining"), x.Header.Get("X-Ratelimit-Reset")
-	if remaining == "" || reset == "" {
-		return Points{}
-	}
-	left, err := strconv.ParseUint(remaining, 10, 31)
+	left, err := strconv.ParseUint(x.Header.Get("X-Ratelimit-Remaining"), 10, 31)
 	if err != nil {
 		return Points{}
 	}
-	until, err := strconv.ParseInt(reset, 10, 64)
+	until, err := strconv.ParseInt(x.Header.Get("X-Ratelimit-Reset"), 10, 64)
 	if err != nil {
 		return Points{}
 	}

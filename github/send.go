@@ -72,7 +72,8 @@ func (s *sender) receive(req *http.Request, x *Exchange) error {
 		return err
 	}
 	defer resp.Body.Close()
-	x.Status, x.Header = resp.StatusCode, resp.Header
+	x.Status = resp.StatusCode
+	x.Header = resp.Header
 	x.Body, err = s.read(resp.Body)
 	if x.Status != http.StatusOK && req.Context().Err() == nil {
 		return nil // a refusal stands even if its body breaks off
@@ -80,8 +81,8 @@ func (s *sender) receive(req *http.Request, x *Exchange) error {
 	return err
 }
 
-// read returns nil for a body that is too large. GitHub compresses its answers,
-// so their length is unknown, and a new buffer would be grown many times.
+// read returns nil for a body that is too large. It reuses buffers: GitHub compresses
+// its answers, so their length is unknown, and a new buffer would be grown many times.
 func (s *sender) read(body io.Reader) ([]byte, error) {
 	buffer, ok := s.buffers.Get().(*bytes.Buffer)
 	if !ok {

@@ -49,7 +49,8 @@ func (s *Set[K]) Enter(ctx context.Context, key K, caller string, giveUp time.Ti
 		if q.handOn(time.Since(entered)) {
 			return
 		}
-		if q.taken--; q.taken == 0 {
+		q.taken--
+		if q.taken == 0 {
 			delete(s.queues, key)
 		}
 	}, nil
@@ -70,7 +71,8 @@ func (s *Set[K]) join(ctx context.Context, key K, caller string, giveUp time.Tim
 	}
 	w := &waiter{giveUp: giveUp, outcome: make(chan error, 1)}
 	w.deadline, _ = ctx.Deadline()
-	if q.add(caller, w); q.waiting > s.length {
+	q.add(caller, w)
+	if q.waiting > s.length {
 		q.end(q.longest(w.line).newest(), ErrFull)
 	}
 	return q, w
@@ -92,7 +94,7 @@ func (s *Set[K]) wait(ctx context.Context, q *queue, w *waiter) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if w.line != nil { // or else it has just been given its outcome
+	if w.line != nil { // otherwise it got a place, or was refused, just as it gave up
 		q.end(w, why)
 	}
 	return <-w.outcome

@@ -26,7 +26,8 @@ type waiter struct {
 func (q *queue) add(caller string, w *waiter) {
 	i := slices.IndexFunc(q.turns, func(l *line) bool { return l.caller == caller })
 	if i < 0 {
-		i, q.turns = len(q.turns), append(q.turns, &line{caller: caller})
+		i = len(q.turns)
+		q.turns = append(q.turns, &line{caller: caller})
 	}
 	w.line = q.turns[i]
 	w.line.calls = append(w.line.calls, w)
@@ -36,7 +37,8 @@ func (q *queue) add(caller string, w *waiter) {
 // end takes w out of the queue. A nil outcome gives it a place.
 func (q *queue) end(w *waiter, outcome error) {
 	l := w.line
-	if l.calls = without(l.calls, w); len(l.calls) == 0 {
+	l.calls = without(l.calls, w)
+	if len(l.calls) == 0 {
 		q.turns = without(q.turns, l)
 	}
 	q.waiting--
@@ -47,11 +49,12 @@ func (q *queue) end(w *waiter, outcome error) {
 // handOn gives a place to the caller whose turn it is, and reports whether
 // anyone was waiting. held is how long the last call needed it.
 func (q *queue) handOn(held time.Duration) bool {
-	for now := time.Now(); len(q.turns) > 0; {
+	now := time.Now()
+	for len(q.turns) > 0 {
 		l := q.turns[0]
 		w := l.calls[0]
-		// When calls are this slow, serving each only as its time runs out would
-		// let none finish. The newest has the most time left.
+		// The oldest call may have too little time left to finish. If slow calls were
+		// always served oldest first, all would time out, so the newest goes instead.
 		if !w.deadline.IsZero() && w.deadline.Sub(now) < 2*held {
 			w = l.newest()
 		}

@@ -47,11 +47,11 @@ func judge(number int, l lookup, errorKinds []string) verdict {
 
 // classify puts each number in exactly one bucket, by its own row and its own
 // errors alone.
-func classify(asked lookups, errs []typedError) *schema.Belief {
+func classify(numbers []int, lookups map[int]*lookup, errs []typedError) *schema.Belief {
 	kinds := kindsByNumber(errs)
 	belief := &schema.Belief{StillOpen: []int{}, Falsified: []schema.Falsified{}, Unverifiable: []schema.Unverifiable{}}
-	for _, n := range asked.numbers {
-		switch v := judge(n, *asked.of(n), kinds[n]); {
+	for _, n := range numbers {
+		switch v := judge(n, *lookups[n], kinds[n]); {
 		case v.doubt != "":
 			belief.Unverifiable = append(belief.Unverifiable, schema.Unverifiable{Number: n, Reason: v.doubt})
 		case v.state == "OPEN":

@@ -10,7 +10,7 @@ const (
 	maxErrors = 20_000
 )
 
-// A reply is what every answer has around the members of its repository.
+// A reply is the part of an answer that is the same for every query: all but the repository's fields.
 type reply struct {
 	resolved         bool // there is a repository, and its errors could be read
 	errors           []typedError
@@ -29,8 +29,8 @@ type typedError struct {
 }
 
 // reply walks a whole answer. It calls inside with each key of the repository,
-// and beside with each other key of the data. What they read stands only if
-// the reply is resolved.
+// and beside with each other key of the data. What they read may be trusted only
+// if the reply is resolved.
 func (s *scanner) reply(inside, beside func(key string)) (r reply) {
 	var top, data, repository, errs, url value
 	s.object(&top, func(key string) {
@@ -55,7 +55,8 @@ func (s *scanner) reply(inside, beside func(key string)) (r reply) {
 	case errs != anArray && !errs.missing(): // with the errors unreadable, no row can be trusted
 		return reply{documentationURL: url.text()}
 	}
-	r.resolved, r.documentationURL = data == anObject && repository == anObject, url.text()
+	r.resolved = data == anObject && repository == anObject
+	r.documentationURL = url.text()
 	return r
 }
 
@@ -63,7 +64,7 @@ func ignore(string) {}
 
 func (s *scanner) typedError() (e typedError) {
 	var entry, kind, path, extensions, code, saml value
-	var steps [2]string // the first of the path
+	var steps [2]string // the path's first two
 	var length int
 	var inReviewer bool
 	s.object(&entry, func(key string) {
@@ -92,7 +93,8 @@ func (s *scanner) typedError() (e typedError) {
 	})
 	e.kind = kind.text()
 	if extensions == anObject {
-		e.code, e.saml = code.text(), saml == "true"
+		e.code = code.text()
+		e.saml = saml == "true"
 	}
 	if path == anArray {
 		e.inReviewer = inReviewer
@@ -107,7 +109,7 @@ func (s *scanner) typedError() (e typedError) {
 // Faults is what an answer's body says of why a call failed.
 type Faults struct {
 	RateLimited     bool
-	AboutRateLimits bool // its documentation_url is
+	AboutRateLimits bool // its documentation_url points to a page on rate limits
 	NoRepository    bool
 	Forbidden       bool
 	SAML            bool // the token is not authorized for single sign-on

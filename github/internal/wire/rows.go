@@ -83,10 +83,11 @@ func missingOr(is func(value) bool, values ...value) bool {
 type reviewers struct {
 	page     page
 	requests []schema.ReviewRequest
-	illTyped bool // one of the requests was
+	illTyped bool // one of the requests has a value of the wrong type
 }
 
 func (r *reviewers) read(s *scanner) {
+	r.requests = []schema.ReviewRequest{}
 	r.page.read(s, func() {
 		var request, reviewer, typename, login, slug value
 		s.object(&request, func(key string) {
@@ -132,10 +133,7 @@ func (r *reviewers) sorted() *[]schema.ReviewRequest {
 	if !r.page.complete() {
 		return nil
 	}
-	requests := r.requests
-	if requests == nil {
-		requests = []schema.ReviewRequest{}
-	}
+	requests := r.requests // a copy, so that the result does not keep the whole row alive
 	slices.SortFunc(requests, func(a, b schema.ReviewRequest) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(orEmpty(a.Login), orEmpty(b.Login)))
 	})

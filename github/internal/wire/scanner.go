@@ -29,8 +29,8 @@ func newScanner(body []byte) *scanner {
 // keep puts the next value in slot.
 func (s *scanner) keep(slot *value) { fill(slot, s.next()) }
 
-// object is keep for a value that should be an object. It calls member with
-// each key, to read that key's value or to leave it alone.
+// object reads a value that should be an object, and notes in slot what it was.
+// It calls member with each key, and skips the value if member does not read it.
 func (s *scanner) object(slot *value, member func(key string)) {
 	if !s.open('{', slot) {
 		return
@@ -38,15 +38,16 @@ func (s *scanner) object(slot *value, member func(key string)) {
 	for s.before('}') {
 		key := s.next().text()
 		at := s.dec.InputOffset()
-		if member(key); s.dec.InputOffset() == at {
+		member(key)
+		if s.dec.InputOffset() == at {
 			s.next()
 		}
 	}
 	fill(slot, anObject)
 }
 
-// array is keep for a value that should be an array of at most limit items.
-// It calls item to read each.
+// array reads a value that should be an array of at most limit items, and notes
+// in slot what it was. It calls item to read each.
 func (s *scanner) array(slot *value, limit int, item func()) {
 	if !s.open('[', slot) {
 		return
@@ -61,7 +62,7 @@ func (s *scanner) array(slot *value, limit int, item func()) {
 	fill(slot, anArray)
 }
 
-// field is keep for one member of an object.
+// field reads an object, and keeps only the value of key, in slot.
 func (s *scanner) field(object *value, key string, slot *value) {
 	s.object(object, func(k string) {
 		if k == key {
@@ -90,7 +91,8 @@ func (s *scanner) open(kind jsontext.Kind, slot *value) bool {
 	return true
 }
 
-// before reports whether a value comes before end, which it otherwise reads.
+// before reports whether another value comes before the closing bracket end.
+// If none does, it reads the bracket.
 func (s *scanner) before(end jsontext.Kind) bool {
 	if s.err == nil && s.dec.PeekKind() == end {
 		_, s.err = s.dec.ReadToken()
@@ -111,6 +113,7 @@ func (s *scanner) next() value {
 	return value(s.text[end-len(raw) : end])
 }
 
+// fill puts v in slot. A slot that is filled twice belongs to a repeated key.
 func fill(slot *value, v value) {
 	if *slot != absent {
 		v = repeated

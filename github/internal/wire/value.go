@@ -17,8 +17,8 @@ type value string
 const (
 	absent   value = ""
 	null     value = "null"
-	anObject value = "{}" // whose members were kept on their own
-	anArray  value = "[]" // likewise
+	anObject value = "{}" // an object whose members are in slots of their own
+	anArray  value = "[]" // an array whose items were read one by one
 	repeated value = "?"  // the key occurs twice
 )
 
