@@ -18,7 +18,7 @@ func ParseAllowlist(patterns []string) (Allowlist, error) {
 	return Allowlist(grant), err
 }
 
-// grant spells out what list means, since a nil grant allows nothing.
+// grant returns all that list allows. A nil list allows all, where a nil grant allows nothing.
 func (list Allowlist) grant(defaultRepo schema.Repo) access.Grant {
 	if list == nil {
 		return access.Everything()

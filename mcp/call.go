@@ -34,8 +34,9 @@ func (s *Server) call(ctx context.Context, who access.Caller, ids report.IDs, ar
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(s.reporter.WithLog(ctx, ids), s.cfg.Timeout)
 	defer cancel()
+	o.Call = report.Call{IDs: ids, Caller: who.Name}
 	o.Failure = schema.Attempt(func() error { return s.run(ctx, who, arguments, &o) })
-	o.IDs, o.Caller, o.Took = ids, who.Name, time.Since(began)
+	o.Took = time.Since(began)
 	s.reporter.Report(&o.Call)
 	return o
 }

@@ -28,14 +28,15 @@ type HTTPConfig struct {
 // Handler returns the stateless HTTP transport: /mcp, /healthz and, with
 // [OIDCAuth], the resource metadata.
 func (s *Server) Handler(cfg HTTPConfig) http.Handler {
-	gate, refuse := access.Open(), s.reporter.Refuse
+	gate := access.Open()
 	if cfg.Auth != nil {
 		gate = cfg.Auth.gate
 	}
-	standard, portable := s.sdkServer(s.cfg.Portable), s.sdkServer(true)
+	standard := s.sdkServer(s.cfg.Portable)
+	portable := s.sdkServer(true)
 	tool := web.Chain(
 		web.Preflight,
-		web.Authenticate(gate, refuse),
+		web.Authenticate(gate, s.reporter.Refuse),
 		web.OneMessage,
 	)(web.Stateless(func(r *http.Request) *sdk.Server {
 		if r.URL.RawQuery != "" && r.URL.Query().Get("schema") == "portable" {
@@ -46,8 +47,8 @@ func (s *Server) Handler(cfg HTTPConfig) http.Handler {
 	return web.Chain(
 		web.BeginVisit,
 		web.Health,
-		web.CheckHost(cfg.AnyHost, cfg.Hosts, refuse),
-		web.CheckOrigin(cfg.Origins, refuse),
+		web.CheckHost(cfg.AnyHost, cfg.Hosts, s.reporter.Refuse),
+		web.CheckOrigin(cfg.Origins, s.reporter.Refuse),
 	)(web.Routes(tool, gate.Public))
 }
 

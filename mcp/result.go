@@ -10,8 +10,8 @@ import (
 	"stillopen/schema"
 )
 
-// result has an answer twice, since some clients pass on only the text and
-// some only the structure. A failure has no structure that could pass for one.
+// result gives an answer both as text and as structure, since some clients pass on
+// only one. A failure is only text, so that no client can take it for an answer.
 func (o outcome) result() *sdk.CallToolResult {
 	if o.Failure != nil {
 		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: o.Failure.Error()}}}
@@ -22,9 +22,9 @@ func (o outcome) result() *sdk.CallToolResult {
 	}
 }
 
-// structure is the result itself where it can be, since the SDK encodes that
-// faster than it checks JSON that is encoded already. But it would write a nil
-// list as null, and another program's Source may leave one.
+// structure prefers the Go value, which the SDK encodes faster than it checks ready
+// JSON. But the SDK writes a nil list as null, where we write []. So if another
+// program's Source has left one, it returns our JSON.
 func (o outcome) structure() any {
 	if r := o.Answer.Result; r != nil && !hasNilList(r) {
 		return r

@@ -34,7 +34,8 @@ func NewParser(host string, defaultRepo Repo) *Parser {
 	p := &Parser{host: host, defaultRepo: defaultRepo, rules: map[string]*jsonschema.Resolved{}}
 	properties := Input(defaultRepo, false).Properties
 	numbers := properties["believedOpen"]
-	p.number, numbers.Items = resolve(numbers.Items), nil
+	p.number = resolve(numbers.Items)
+	numbers.Items = nil
 	for name, property := range properties {
 		p.rules[name] = resolve(property)
 	}
@@ -88,7 +89,8 @@ func split(arguments []byte) (map[string]jsontext.Value, error) {
 func (p *Parser) repo(repoArg, ownerArg jsontext.Value) (_ Repo, repoFault, ownerFault error) {
 	owner, _ := text(ownerArg)
 	if ownerArg != nil && !validOwner(owner) {
-		owner, ownerFault = "", fault("owner", show(ownerArg)+" is not valid", ownerRemedy)
+		owner = ""
+		ownerFault = fault("owner", show(ownerArg)+" is not valid", ownerRemedy)
 	}
 	repo, repoFault := p.namedRepo(repoArg, owner)
 	if repoFault == nil && owner != "" && !strings.EqualFold(owner, repo.Owner) {

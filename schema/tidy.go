@@ -55,10 +55,11 @@ func numberList(v jsontext.Value) (numbers []int, offender jsontext.Value) {
 	}
 	numbers = make([]int, len(items))
 	for i, item := range items {
-		var ok bool
-		if numbers[i], ok = numberItem(item); !ok {
+		n, ok := numberItem(item)
+		if !ok {
 			return nil, item
 		}
+		numbers[i] = n
 	}
 	return numbers, nil
 }

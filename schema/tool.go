@@ -38,11 +38,17 @@ func Input(defaultRepo Repo, portable bool) *jsonschema.Schema {
 	if portable {
 		return s
 	}
-	limit, numbers := s.Properties["limit"], s.Properties["believedOpen"]
-	limit.Minimum, limit.Maximum = new(1.0), new(float64(maxLimit))
-	numbers.MaxItems, numbers.UniqueItems = new(MaxBelieved), true
-	numbers.Items.Minimum, numbers.Items.Maximum = new(1.0), new(float64(MaxNumber))
+	fromOneTo(maxLimit, s.Properties["limit"])
+	numbers := s.Properties["believedOpen"]
+	numbers.MaxItems = new(MaxBelieved)
+	numbers.UniqueItems = true
+	fromOneTo(MaxNumber, numbers.Items)
 	return s
+}
+
+func fromOneTo(most float64, integer *jsonschema.Schema) {
+	integer.Minimum = new(1.0)
+	integer.Maximum = &most
 }
 
 // Output returns the schema of a [Result].
@@ -75,14 +81,16 @@ func simplify(s *jsonschema.Schema, t reflect.Type) {
 		t = t.Elem()
 	}
 	if len(s.Types) > 0 { // always ["null", TYPE]
-		s.Type, s.Types = s.Types[1], nil
+		s.Type = s.Types[1]
+		s.Types = nil
 	}
 	s.AdditionalProperties = nil
 	if s.Items != nil {
 		simplify(s.Items, t.Elem())
 	}
 	for i, name := range s.PropertyOrder {
-		property, field := s.Properties[name], t.Field(i).Type
+		property := s.Properties[name]
+		field := t.Field(i).Type
 		simplify(property, field)
 		if field.Kind() == reflect.Pointer && slices.Contains(s.Required, name) {
 			s.Properties[name] = &jsonschema.Schema{

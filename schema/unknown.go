@@ -13,9 +13,9 @@ import (
 // Clients add keys of their own, and those are harmless. These show that the
 // caller asked for something else than it would get.
 //
-// If the call states no belief, its answer is only the list, which would pass
-// for an answer about any one pull request that a key names. aboutOne reports
-// that there is such a key.
+// A call such as {"number": 12} would get only the list, and could take that for
+// an answer about 12. So with no belief, a key that names one pull request is
+// misleading too, and aboutOne reports that there is one.
 func misleadingKeys(args map[string]jsontext.Value, noBelief bool) (keys []string, aboutOne bool) {
 	for key, value := range args {
 		switch key {
@@ -24,7 +24,8 @@ func misleadingKeys(args map[string]jsontext.Value, noBelief bool) (keys []strin
 		}
 		name := fold(key)
 		if noBelief && namesOne(name, value) {
-			keys, aboutOne = append(keys, key), true
+			keys = append(keys, key)
+			aboutOne = true
 		} else if misleadingName(name) || holdsNumbers(value) {
 			keys = append(keys, key)
 		}

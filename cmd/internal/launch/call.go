@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 
 	"github.com/go-json-experiment/json"
@@ -49,8 +48,9 @@ func (c *Call) Send(ctx context.Context, client *http.Client, url string, reply 
 	}
 	defer resp.Body.Close()
 	reply.Reset()
-	if _, err = io.Copy(reply, resp.Body); err == nil && resp.StatusCode != http.StatusOK {
-		err = fmt.Errorf("HTTP %d: %s", resp.StatusCode, reply)
+	_, err = reply.ReadFrom(resp.Body)
+	if err == nil && resp.StatusCode != http.StatusOK {
+		return fmt.Errorf("HTTP %d: %s", resp.StatusCode, reply)
 	}
 	return err
 }

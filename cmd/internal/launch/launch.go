@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 )
 
@@ -45,10 +44,11 @@ func Start(ctx context.Context, log io.Writer, env []string, program string, arg
 
 	impatient := time.AfterFunc(30*time.Second, cancel)
 	defer impatient.Stop()
-	lines, said := bufio.NewReader(stderr), new(strings.Builder)
+	lines := bufio.NewReader(stderr)
+	var said []byte
 	for s.URL == "" {
 		line, err := lines.ReadBytes('\n')
-		said.Write(line)
+		said = append(said, line...)
 		if err != nil {
 			defer cancel()
 			return nil, errors.Join(fmt.Errorf("%s did not start: %s", program, said), s.cmd.Wait())

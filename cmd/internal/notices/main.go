@@ -66,9 +66,11 @@ func run(platform, file string) error {
 func linked(platform string) (pkgs []pkg, _ error) {
 	goos, goarch, _ := strings.Cut(platform, "/")
 	cmd := exec.CommandContext(context.Background(), "go", "list", "-deps", "-json=Dir,Module", "stillopen/cmd/stillopen")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch), os.Stderr
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
-	for dec := json.NewDecoder(bytes.NewReader(out)); err == nil && dec.More(); {
+	dec := json.NewDecoder(bytes.NewReader(out))
+	for err == nil && dec.More() {
 		var p pkg
 		err = dec.Decode(&p)
 		pkgs = append(pkgs, p)
@@ -120,7 +122,8 @@ func (m module) quote(folders []string) (text []byte, _ error) {
 			return nil, err
 		}
 		for _, f := range files {
-			match, name := legal.FindStringSubmatch(f.Name()), filepath.Join(folder, f.Name())
+			name := filepath.Join(folder, f.Name())
+			match := legal.FindStringSubmatch(f.Name())
 			if match == nil || f.IsDir() || filepath.Ext(name) == ".go" {
 				continue
 			}

@@ -30,7 +30,7 @@ const absent = 99999999
 
 // A place is a GitHub, and a repository on it.
 type place struct {
-	origin string
+	origin string // what its cassettes say of where they came from
 	client *github.Client
 	repo   schema.Repo
 }

@@ -19,8 +19,8 @@ type Caller struct {
 func Everyone() Caller { return Caller{Name: "everyone", Grant: Everything()} }
 
 // MayName fails unless both c's grant and the server's allow repo, so a
-// caller's grant can only narrow what is served. A caller that is refused by
-// its own learns nothing of the server's.
+// caller's grant can only narrow what is served. The caller's is checked first,
+// so that it cannot probe for what else the server serves.
 func (c Caller) MayName(repo schema.Repo, served Grant) error {
 	var why string
 	switch {

@@ -12,10 +12,10 @@ import (
 	"stillopen/schema"
 )
 
-// claims are a verified token's. Unlike a struct's, a map's keys match in one case only.
+// claims are those of a verified token. They are a map because encoding/json would fill a struct's sub from "SUB" too.
 type claims map[string]json.RawMessage
 
-// authorize returns the caller whose claims are c, if they are all that cfg asks for.
+// authorize returns the caller whose claims are c, unless they lack something that cfg requires.
 func (cfg *OIDCConfig) authorize(c claims) (Caller, error) {
 	// No error code for a wrong claim: a client would go and ask for more scopes, in vain.
 	for _, name := range slices.Sorted(maps.Keys(cfg.Claims)) {

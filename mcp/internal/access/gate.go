@@ -19,7 +19,7 @@ type Gate struct {
 }
 
 // Admit returns the caller who has bearer, which is empty if none was sent. Its
-// error is a [*Denial], or any other if it cannot tell. The caller reads either.
+// error is a [*Denial], or any other if it cannot tell. Both are safe to show the caller.
 func (g Gate) Admit(ctx context.Context, bearer string) (Caller, error) {
 	if g.identify == nil || bearer == "" && !g.anonymous {
 		return Caller{}, &Denial{Status: http.StatusUnauthorized, Message: "no bearer token: send the header Authorization: Bearer TOKEN"}

@@ -26,7 +26,8 @@ func discover(ctx context.Context, issuer string, transport http.RoundTripper) (
 	keys, err := keysURL(ctx, client, issuer, u.String()+"/.well-known/openid-configuration")
 	if err != nil {
 		var second error
-		if keys, second = keysURL(ctx, client, issuer, u.Scheme+"://"+u.Host+"/.well-known/oauth-authorization-server"+u.EscapedPath()); second != nil {
+		keys, second = keysURL(ctx, client, issuer, u.Scheme+"://"+u.Host+"/.well-known/oauth-authorization-server"+u.EscapedPath())
+		if second != nil {
 			return nil, fmt.Errorf("check the URL, and that the issuer is up: %w; %w", err, second)
 		}
 	}
@@ -54,7 +55,8 @@ func keysURL(ctx context.Context, client *http.Client, issuer, address string) (
 		Issuer string `json:"issuer"`
 		Keys   string `json:"jwks_uri"`
 	}
-	switch err := json.UnmarshalRead(io.LimitReader(resp.Body, 1<<20), &metadata); {
+	err = json.UnmarshalRead(io.LimitReader(resp.Body, 1<<20), &metadata)
+	switch {
 	case resp.StatusCode != http.StatusOK:
 		return "", fmt.Errorf("%s gave HTTP %d", address, resp.StatusCode)
 	case err != nil || metadata.Keys == "":

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"stillopen/github"
@@ -19,8 +19,8 @@ const maxCredentials = 10_000 // an App has one for each installation
 type budgets struct {
 	fewest *prometheus.Desc
 
-	mu           sync.Mutex
-	byCredential *simplelru.LRU[string, budget]
+	mu           sync.Mutex // held to compare and replace an entry
+	byCredential *lru.Cache[string, budget]
 }
 
 type budget struct {
@@ -29,7 +29,7 @@ type budget struct {
 }
 
 func newBudgets() *budgets {
-	table, _ := simplelru.NewLRU[string, budget](maxCredentials, nil) // fails only for a size below 1
+	table, _ := lru.New[string, budget](maxCredentials) // fails only for a size below 1
 	return &budgets{byCredential: table, fewest: prometheus.NewDesc("stillopen_github_points_remaining",
 		"The fewest points that GitHub reports left to a credential of the server's, until they reset.", nil, nil)}
 }
@@ -47,7 +47,8 @@ func (b *budgets) note(p github.Points) (warn bool) {
 	if p.Remaining < held.Remaining || p.Reset.After(held.Reset) {
 		held.Points = p
 	}
-	if warn = p.Remaining*10 < p.Limit && !now.Before(held.warnedUntil); warn {
+	warn = p.Remaining*10 < p.Limit && !now.Before(held.warnedUntil)
+	if warn {
 		held.warnedUntil = p.Reset
 	}
 	b.byCredential.Add(p.Credential, held)
@@ -57,11 +58,8 @@ func (b *budgets) note(p github.Points) (warn bool) {
 func (b *budgets) Describe(descs chan<- *prometheus.Desc) { descs <- b.fewest }
 
 func (b *budgets) Collect(metrics chan<- prometheus.Metric) {
-	b.mu.Lock()
-	all := b.byCredential.Values()
-	b.mu.Unlock()
 	var left []int
-	for _, held := range all {
+	for _, held := range b.byCredential.Values() {
 		if time.Now().Before(held.Reset) {
 			left = append(left, held.Remaining)
 		}

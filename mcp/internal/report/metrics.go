@@ -78,7 +78,8 @@ func (r *Reporter) Metrics() http.Handler {
 	dropped := prometheus.NewCounterFunc(prometheus.CounterOpts{
 		Name: "stillopen_log_lines_dropped_total", Help: "Log lines lost because the log was stuck or closed.",
 	}, func() float64 { return float64(r.dropped()) })
-	m, registry := r.metrics, prometheus.NewRegistry()
+	m := r.metrics
+	registry := prometheus.NewRegistry()
 	registry.MustRegister(m.calls, m.beliefs, m.refused, m.callTime, m.githubTime, dropped, r.budgets,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()

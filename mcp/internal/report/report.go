@@ -46,7 +46,8 @@ const outcomeOK = "ok"
 
 // Report logs and counts a call.
 func (r *Reporter) Report(c *Call) {
-	level, outcome := zerolog.InfoLevel, outcomeOK
+	level := zerolog.InfoLevel
+	outcome := outcomeOK
 	var belief *schema.Belief
 	if c.Failure != nil {
 		outcome = string(c.Failure.Code)
@@ -78,7 +79,8 @@ func (r *Reporter) Report(c *Call) {
 	}
 	line.Msg("call")
 
-	if points := c.Answer.Points; r.budgets.note(points) {
+	points := c.Answer.Points
+	if warn := r.budgets.note(points); warn {
 		r.log.Warn().Stringer("repo", c.Repo).Int("remaining", points.Remaining).Int("limit", points.Limit).Time("reset", points.Reset).
 			Msg("under a tenth of GitHub's points are left; calls will fail if they run out before the reset")
 	}
@@ -99,7 +101,7 @@ func (r *Reporter) WithLog(ctx context.Context, ids IDs) context.Context {
 	return r.log.With().Str("request_id", ids.Request).Logger().WithContext(ctx)
 }
 
-// Warnings is the log for libraries. The SDK writes three info lines a request.
+// Warnings is the log for libraries. It drops info lines, of which the SDK writes three a request.
 func (r *Reporter) Warnings() slog.Handler {
 	return zerolog.NewSlogHandler(r.log.Level(max(zerolog.WarnLevel, r.log.GetLevel())))
 }

@@ -15,7 +15,7 @@ import (
 // IsModern reports whether revision is 2026-07-28 or later.
 func IsModern(revision string) bool { return revision >= "2026-07-28" }
 
-// An envelope takes members of any type, so that a wrong one hides no id.
+// An envelope takes members of any type, so that even with "method":7 we can reply to the right id.
 type envelope struct {
 	Version any            `json:"jsonrpc"`
 	ID      jsontext.Value `json:"id"`

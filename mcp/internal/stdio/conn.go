@@ -96,7 +96,7 @@ func (c *conn) Read(context.Context) (jsonrpc.Message, error) {
 			}
 		case c.begin(req.ID, len(next.text)):
 			return req, nil
-		default: // with its id, this would pass for the other's answer
+		default: // the refusal has no id, or the client would take it for the earlier request's answer
 			refusal = rpc.Invalid("a request with this id is still in flight: give each its own")
 		}
 		if refusal != nil {
@@ -127,14 +127,16 @@ func (c *conn) heed(notification *jsonrpc.Request) (news bool) {
 	defer c.mu.Unlock()
 	switch notification.Method {
 	case "notifications/initialized":
-		news, c.initialized = !c.initialized, true
+		news = !c.initialized
+		c.initialized = true
 	case "notifications/cancelled":
 		var params struct {
 			RequestID jsontext.Value `json:"requestId"`
 		}
 		_ = json.Unmarshal(notification.Params, &params) // what cannot be read cancels nothing
 		if id := rpc.ReadID(params.RequestID); c.pending[id].wanted {
-			news, c.pending[id] = true, request{size: c.pending[id].size}
+			c.pending[id] = request{size: c.pending[id].size, wanted: false}
+			return true
 		}
 	}
 	return news
@@ -164,8 +166,10 @@ func (c *conn) awaitFewerThan(n int) {
 func (c *conn) Write(_ context.Context, message jsonrpc.Message) error {
 	out := <-c.out
 	defer func() { c.out <- out }()
-	if reply, ok := message.(*jsonrpc.Response); ok && !c.settle(reply.ID) {
-		return nil
+	if reply, ok := message.(*jsonrpc.Response); ok {
+		if wanted := c.settle(reply.ID); !wanted {
+			return nil
+		}
 	}
 	return writeLine(out, message)
 }

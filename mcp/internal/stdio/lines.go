@@ -23,23 +23,23 @@ type line struct {
 // readLines sends each line that is not blank, trimmed, and then the error
 // that ended in. It stops early when done is closed.
 func readLines(in io.Reader, lines chan<- line, done <-chan struct{}) {
-	send := func(l line) bool {
+	r := bufio.NewReader(in)
+	var ended error
+	for ended == nil {
+		var l line
+		l, ended = readLine(r)
+		if len(l.text) == 0 && !l.tooLong {
+			continue
+		}
 		select {
 		case lines <- l:
-			return true
 		case <-done:
-			return false
+			return
 		}
 	}
-	for r := bufio.NewReader(in); ; {
-		l, err := readLine(r)
-		if (len(l.text) > 0 || l.tooLong) && !send(l) {
-			return
-		}
-		if err != nil {
-			send(line{err: err})
-			return
-		}
+	select {
+	case lines <- line{err: ended}:
+	case <-done:
 	}
 }
 
@@ -47,8 +47,8 @@ func readLines(in io.Reader, lines chan<- line, done <-chan struct{}) {
 func readLine(r *bufio.Reader) (l line, _ error) {
 	for {
 		part, err := r.ReadSlice('\n')
-		if l.tooLong = l.tooLong || len(l.text)+len(part) > maxLine; l.tooLong {
-			l.text = nil
+		if l.tooLong || len(l.text)+len(part) > maxLine {
+			l = line{tooLong: true}
 		} else {
 			l.text = append(l.text, part...)
 		}

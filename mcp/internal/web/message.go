@@ -16,7 +16,7 @@ import (
 const maxBody = 64 << 10
 
 // OneMessage passes on only a POST of one JSON-RPC message that [rpc.Screen]
-// accepts. Whichever of it and next finds a fault, the 400 is a JSON-RPC error.
+// accepts. A 400 is a JSON-RPC error, whether it comes from here or from next.
 func OneMessage(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost {
@@ -33,7 +33,7 @@ func OneMessage(next http.Handler) http.Handler {
 		case ok:
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			next.ServeHTTP(&rewording{ResponseWriter: w, message: body}, r)
-		case !isJSON(r): // as the SDK answers a good message
+		case !isJSON(r): // the SDK gives a valid message the same answer
 			http.Error(w, "Content-Type must be 'application/json'", http.StatusUnsupportedMediaType)
 		case refusal == nil:
 			w.WriteHeader(http.StatusAccepted)
@@ -55,7 +55,8 @@ type rewording struct {
 }
 
 func (w *rewording) WriteHeader(status int) {
-	if w.plain = status == http.StatusBadRequest && strings.HasPrefix(w.Header().Get("Content-Type"), "text/plain"); w.plain {
+	w.plain = status == http.StatusBadRequest && strings.HasPrefix(w.Header().Get("Content-Type"), "text/plain")
+	if w.plain {
 		w.Header().Set("Content-Type", "application/json")
 	}
 	w.ResponseWriter.WriteHeader(status)

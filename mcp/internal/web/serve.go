@@ -45,7 +45,7 @@ func Serve(ctx context.Context, l net.Listener, handler http.Handler, callTimeou
 			}
 		},
 	}
-	stop := context.AfterFunc(ctx, func() { _ = l.Close() }) // Serve reports what matters
+	stop := context.AfterFunc(ctx, func() { _ = l.Close() }) // this makes server.Serve return
 	defer stop()
 	if err := server.Serve(l); ctx.Err() == nil {
 		return errors.Join(err, server.Close())
@@ -54,7 +54,8 @@ func Serve(ctx context.Context, l net.Listener, handler http.Handler, callTimeou
 	// Shutdown alone would drop a request that is already on its way down a
 	// kept-alive connection. So busy connections first get one more reply,
 	// which tells them to close.
-	for end := time.Now().Add(drainGrace); open.Load() > 0 && time.Now().Before(end); {
+	end := time.Now().Add(drainGrace)
+	for open.Load() > 0 && time.Now().Before(end) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), server.WriteTimeout)

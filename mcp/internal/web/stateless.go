@@ -20,7 +20,8 @@ func Stateless(pick func(*http.Request) *sdk.Server) http.Handler {
 			DisableLocalhostProtection: true, // CheckHost does that, and knows of proxies
 		})
 	}
-	asJSON, asStream := handler(true), handler(false)
+	asJSON := handler(true)
+	asStream := handler(false)
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		takesJSON, takesStream := accepts(r.Header.Values("Accept"))

@@ -41,5 +41,8 @@ func (v Visit) UntilDisconnect(ctx context.Context) (context.Context, context.Ca
 		return ctx, cancel
 	}
 	stop := context.AfterFunc(v.request, cancel)
-	return ctx, func() { stop(); cancel() }
+	return ctx, func() {
+		stop()
+		cancel()
+	}
 }
