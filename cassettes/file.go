@@ -26,7 +26,7 @@ type file struct {
 	seen    fs.FileInfo // the version on disk that text came from, if any
 }
 
-// openFile finds out now what would fail the first write, and changes no content.
+// openFile fails now if the first write would fail later. It changes no content.
 func openFile(path, origin string) (*file, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // a rename would replace the link itself
@@ -44,20 +44,12 @@ func openFile(path, origin string) (*file, error) {
 	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
 		return nil, err
 	}
-	return f, f.rehearse()
+	return f, f.whileLocked(f.rehearse)
 }
 
 // rehearse replaces the file, if there is one, with a copy of itself. Nothing
 // short of that tells whether it can be done.
 func (f *file) rehearse() error {
-	lock, err := lockFor(f.path)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	if err := f.refresh(); err != nil {
-		return err
-	}
 	data, err := os.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -73,14 +65,6 @@ func (f *file) rehearse() error {
 
 // add writes the file again with entries at its end: all of them, or none.
 func (f *file) add(entries []entry) error {
-	lock, err := lockFor(f.path)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	if err := f.refresh(); err != nil {
-		return err
-	}
 	for i := range entries {
 		entries[i].ID = f.entries + i
 	}
@@ -95,7 +79,8 @@ func (f *file) add(entries []entry) error {
 	if err := replace(f.path, text); err != nil {
 		return err
 	}
-	f.text, f.entries = text, f.entries+len(entries)
+	f.text = text
+	f.entries += len(entries)
 	f.seen, err = os.Stat(f.path)
 	return err
 }
@@ -128,13 +113,13 @@ func (f *file) refresh() error {
 	if err != nil {
 		return err
 	}
-	f.text, f.entries, f.seen = text, len(entries), info
+	*f = file{path: f.path, origin: f.origin, text: text, entries: len(entries), seen: info}
 	return nil
 }
 
 func (f *file) begin() error {
 	head, err := dump(header{Version: cassette.CassetteFormatVersion, Format: formatVersion, Origin: f.origin})
-	f.text, f.entries, f.seen = slices.Concat(head, []byte("interactions:\n")), 0, nil
+	*f = file{path: f.path, origin: f.origin, text: append(head, "interactions:\n"...)}
 	return err
 }
 
@@ -142,10 +127,12 @@ func (f *file) begin() error {
 // however an editor has laid it out. Comments and unknown keys are kept.
 func appendable(doc *yaml.Node) ([]byte, error) {
 	top := doc.Content[0]
-	key, list := &yaml.Node{Kind: yaml.ScalarNode, Value: "interactions"}, new(yaml.Node)
+	key := &yaml.Node{Kind: yaml.ScalarNode, Value: "interactions"}
+	list := new(yaml.Node)
 	for i := 0; i < len(top.Content); i += 2 {
 		if top.Content[i].Value == key.Value {
-			key, list = top.Content[i], top.Content[i+1]
+			key = top.Content[i]
+			list = top.Content[i+1]
 			top.Content = slices.Delete(top.Content, i, i+2)
 			break
 		}
@@ -154,30 +141,35 @@ func appendable(doc *yaml.Node) ([]byte, error) {
 		return nil, errors.New("its interactions are an alias, and cannot be added to")
 	}
 	if len(list.Content) == 0 {
-		list = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"} // written as nothing, where [] would end the list
+		list = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"} // a bare "interactions:", since no item can follow "[]"
 	}
-	top.Style, list.Style = 0, 0
+	top.Style = 0 // indented lines, not {…} or […]
+	list.Style = 0
 	top.Content = append(top.Content, key, list)
 	return dump(doc)
 }
 
-// lockFor keeps other recorders out for the length of one write. The cassette
-// itself cannot hold the lock, since each write replaces it, so its folder
-// does. Windows cannot lock a folder, and gets a file beside the cassette.
-func lockFor(path string) (*flock.Flock, error) {
-	lock := flock.New(filepath.Dir(path), flock.SetFlag(os.O_RDONLY))
+// whileLocked keeps other recorders out, brings f up to date, and calls write.
+// The cassette itself cannot hold the lock, since each write replaces it, so its
+// folder does. Windows cannot lock a folder, and gets a file beside the cassette.
+func (f *file) whileLocked(write func() error) error {
+	lock := flock.New(filepath.Dir(f.path), flock.SetFlag(os.O_RDONLY))
 	if runtime.GOOS == "windows" {
-		lock = flock.New(path + ".lock")
+		lock = flock.New(f.path + ".lock")
 	}
 	// Not the call's deadline: an answer that came in time is worth keeping, and one write serves many calls.
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another recorder has held the lock on %s for 10 s; stop it, or record in another folder: %w", lock.Path(), err)
+		return fmt.Errorf("another recorder has held the lock on %s for 10 s; stop it, or record in another folder: %w", lock.Path(), err)
 	} else if err != nil {
-		return nil, fmt.Errorf("locking out other recorders: %w", err)
+		return fmt.Errorf("locking out other recorders: %w", err)
 	}
-	return lock, nil
+	defer lock.Close()
+	if err := f.refresh(); err != nil {
+		return err
+	}
+	return write()
 }
 
 // replace leaves either the old file or the whole new one, whenever the

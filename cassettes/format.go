@@ -77,7 +77,7 @@ func newEntry(req schema.Request, x *github.Exchange) entry {
 	return e
 }
 
-// kept is an allow list: a header that nobody thought of may hold a secret.
+// kept reports whether a header is recorded. Only known ones are, since any other may hold a secret.
 func kept(header string) bool {
 	switch header {
 	case "Content-Type", "Date", "Retry-After", "X-Github-Request-Id":
@@ -86,18 +86,21 @@ func kept(header string) bool {
 	return strings.HasPrefix(header, "X-Ratelimit-")
 }
 
-func (e *entry) exchange() *github.Exchange {
+// play answers req from the recorded exchange.
+func (e *entry) play(req schema.Request) (github.Answer, error) {
 	header := http.Header{}
 	for name, values := range e.Response.Headers { // in any case, as an editor or another tool left them
 		header[http.CanonicalHeaderKey(name)] = values
 	}
-	return &github.Exchange{
+	x := &github.Exchange{
 		Status:  e.Response.Code,
 		Header:  header,
 		Body:    []byte(e.Response.Body),
 		Arrived: e.RecordedAt,
 		Took:    e.Response.Duration,
 	}
+	result, err := x.Result(req)
+	return github.Answer{Result: result, Exchange: x}, err
 }
 
 // parse checks that data is a cassette, and returns its entries and the YAML

@@ -19,7 +19,7 @@ func (p *Player) miss(asked call) error {
 	var list []string
 	for _, c := range held[:min(len(held), shown)] {
 		text := c.describe(numbersShown)
-		if c.covers(asked) { // or else it would have answered
+		if c.covers(asked) { // had it succeeded, it would have answered this call
 			text += ", which failed"
 		}
 		list = append(list, text)
@@ -33,19 +33,6 @@ func (p *Player) miss(asked call) error {
 	return &schema.Error{Code: schema.ReplayMiss, Message: fmt.Sprintf(
 		"no recording answers %s. The cassette holds %s. Ask for what it holds, or add this call with --record.",
 		asked.describe(schema.MaxBelieved), strings.Join(list, "; "))}
-}
-
-// distance ranks how far c is from covering other.
-func (c call) distance(other call) int {
-	switch {
-	case c.Repo != other.Repo:
-		return 3
-	case c.State != other.State:
-		return 2
-	case slices.ContainsFunc(other.BelievedOpen, c.lacks):
-		return 1
-	}
-	return 0
 }
 
 func (c call) describe(numbersShown int) string {

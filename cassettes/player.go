@@ -52,7 +52,8 @@ func load(path string, data []byte) (*Player, error) {
 	p := &Player{entries: entries, sequences: map[string]*sequence{}}
 	for i := range entries {
 		e := &entries[i]
-		e.Call, e.Request.Body = e.Call.normal(), "" // the query's text is never used
+		e.Call = e.Call.normal()
+		e.Request.Body = "" // frees the query's text, which a replay never uses
 		key := e.Call.key()
 		if p.sequences[key] == nil {
 			p.sequences[key] = new(sequence)
@@ -82,12 +83,6 @@ func (p *Player) Ask(_ context.Context, req schema.Request, _ string) (github.An
 	return github.Answer{}, p.miss(asked)
 }
 
-func (e *entry) play(req schema.Request) (github.Answer, error) {
-	x := e.exchange()
-	result, err := x.Result(req)
-	return github.Answer{Result: result, Exchange: x}, err
-}
-
 // normal returns one spelling for all the calls that mean the same.
 func (c call) normal() call {
 	c.Repo = strings.ToLower(c.Repo)
@@ -98,12 +93,20 @@ func (c call) normal() call {
 func (c call) key() string { return fmt.Sprintln(c.Repo, c.State, c.Limit, c.BelievedOpen) }
 
 // covers reports whether c asked for all that other does. Both are normal.
-func (c call) covers(other call) bool {
-	return c.Repo == other.Repo && c.State == other.State && c.Limit >= other.Limit &&
-		!slices.ContainsFunc(other.BelievedOpen, c.lacks)
-}
+func (c call) covers(other call) bool { return c.distance(other) == 0 && c.Limit >= other.Limit }
 
-func (c call) lacks(number int) bool {
-	_, found := slices.BinarySearch(c.BelievedOpen, number)
-	return !found
+// distance ranks how far c is from covering other, their limits aside.
+func (c call) distance(other call) int {
+	switch {
+	case c.Repo != other.Repo:
+		return 3
+	case c.State != other.State:
+		return 2
+	}
+	for _, number := range other.BelievedOpen {
+		if _, found := slices.BinarySearch(c.BelievedOpen, number); !found {
+			return 1
+		}
+	}
+	return 0
 }

@@ -17,22 +17,17 @@ func read(path string, limit int64, tooLarge error) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if info.Size() > limit {
+	if info, err := f.Stat(); err == nil && info.Size() > limit {
 		return nil, tooLarge
 	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	n, err := data.ReadFrom(io.LimitReader(f, limit+1)) // a pipe has no size
+	data, err := io.ReadAll(io.LimitReader(f, limit+1)) // a pipe has no size
 	switch {
 	case err != nil:
 		return nil, err
-	case n > limit:
+	case int64(len(data)) > limit:
 		return nil, tooLarge
 	}
-	return data.Bytes(), conflict(data.Bytes())
+	return data, conflict(data)
 }
 
 // conflict finds any of git's markers, since a hasty edit may leave just one.
@@ -49,7 +44,7 @@ func conflict(data []byte) error {
 	return nil
 }
 
-// about names the file in err, once.
+// about starts err with the file's name, which it takes out of a [fs.PathError] so as not to repeat it.
 func about(what, path string, err error) error {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == path {
 		err = failed.Err

@@ -15,16 +15,18 @@ import (
 type Recorder struct {
 	live github.Source
 
-	queueMu sync.Mutex
-	queue   []*pending
+	nextMu sync.Mutex
+	next   *batch // the one that a call joins now
 
 	fileMu sync.Mutex
 	file   *file
 }
 
-type pending struct {
-	entry entry
-	err   error // set under fileMu
+// A batch is the entries that one write adds.
+type batch struct {
+	entries []entry
+	written bool  // guarded by fileMu
+	err     error // guarded by fileMu
 }
 
 // Record returns a Recorder that adds to the cassette at path. If there is
@@ -37,7 +39,7 @@ func Record(path, origin string, live github.Source) (*Recorder, error) {
 	if err != nil {
 		return nil, about("cassette", path, err)
 	}
-	return &Recorder{live: live, file: f}, nil
+	return &Recorder{live: live, next: new(batch), file: f}, nil
 }
 
 // Ask implements [github.Source]. A call that cannot be recorded fails with
@@ -65,27 +67,19 @@ func (r *Recorder) Ask(ctx context.Context, req schema.Request, callerToken stri
 // save returns once e is on disk. Each write replaces the whole file, so the
 // calls that arrive during one write share the next.
 func (r *Recorder) save(e entry) error {
-	mine := &pending{entry: e}
-	r.queueMu.Lock()
-	r.queue = append(r.queue, mine)
-	r.queueMu.Unlock()
+	r.nextMu.Lock()
+	mine := r.next
+	mine.entries = append(mine.entries, e)
+	r.nextMu.Unlock()
 
 	r.fileMu.Lock()
 	defer r.fileMu.Unlock()
-	r.queueMu.Lock()
-	batch := r.queue
-	r.queue = nil
-	r.queueMu.Unlock()
-
-	if len(batch) > 0 {
-		entries := make([]entry, len(batch))
-		for i, p := range batch {
-			entries[i] = p.entry
-		}
-		err := r.file.add(entries)
-		for _, p := range batch {
-			p.err = err
-		}
+	if !mine.written {
+		r.nextMu.Lock()
+		r.next = new(batch)
+		r.nextMu.Unlock()
+		mine.err = r.file.whileLocked(func() error { return r.file.add(mine.entries) })
+		mine.written = true
 	}
 	return mine.err
 }

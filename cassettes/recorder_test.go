@@ -175,7 +175,10 @@ func TestALockThatIsHeldTooLong(t *testing.T) {
 	path := scratch(t)
 	synctest.Test(t, func(t *testing.T) {
 		r := must(Record(path, "test", answering(401, "", nil)))
-		defer must(lockFor(r.file.path)).Close()
+		held := make(chan struct{})
+		defer close(held)
+		go r.file.whileLocked(func() error { <-held; return nil }) //nolint:errcheck // without the lock, the checks below fail
+		synctest.Wait()
 		if _, err := Record(path, "test", canned{}); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("at start: %v", err)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -44,28 +45,22 @@ func (r *jsonReader) value() (*value, error) {
 	case '{':
 		v.kind = mapping
 	default:
-		v.kind, v.text = scalar, token.String()
-		return v, nil
+		return &value{kind: scalar, line: r.line, text: token.String()}, nil
 	}
-	var inside []*value
 	for r.PeekKind() != ']' && r.PeekKind() != '}' {
 		next, err := r.value()
 		if err != nil {
 			return nil, err
 		}
-		inside = append(inside, next)
+		v.items = append(v.items, next)
 	}
-	if _, err := r.token(); err != nil {
-		return nil, err
+	if v.kind == mapping {
+		for pair := range slices.Chunk(v.items, 2) {
+			v.members = append(v.members, member{pair[0], pair[1]})
+		}
 	}
-	if v.kind == list {
-		v.items = inside
-		return v, nil
-	}
-	for i := 0; i < len(inside); i += 2 {
-		v.members = append(v.members, member{inside[i], inside[i+1]})
-	}
-	return v, nil
+	_, err = r.token() // the closing bracket
+	return v, err
 }
 
 func (r *jsonReader) token() (jsontext.Token, error) {

@@ -47,8 +47,8 @@ func word(v *value) (string, error) {
 	return text(v)
 }
 
-// commitID takes any word that is too short to be a whole id, since a row may
-// hold a mere label. A longer one was meant as an id, and must be one.
+// commitID takes a word of under 40 characters as it is, so that a test can write
+// "abc". A longer one was meant as a commit's id, and must be one.
 func commitID(v *value) (string, error) {
 	const sha1, sha256 = 40, 64
 	n := utf8.RuneCountInString(v.text)
@@ -101,7 +101,8 @@ func moment(v *value) (string, error) {
 		time.DateTime + "Z07:00", time.DateTime + " Z07:00", time.DateTime, time.DateOnly,
 	} {
 		t, err := time.Parse(layout, s)
-		if t = t.UTC(); err != nil || t.Year() < 1970 || t.Year() > 9999 {
+		t = t.UTC()
+		if err != nil || t.Year() < 1970 || t.Year() > 9999 {
 			continue
 		}
 		if strings.HasPrefix(s, t.Format("2006-01-02T15:04:05.")) && strings.HasSuffix(s, "Z") {
@@ -112,7 +113,7 @@ func moment(v *value) (string, error) {
 	return "", v.slip("give a time such as 2026-07-30T09:15:00Z, not %s", v)
 }
 
-// timeOf undoes [moment]. It gives the zero time for "".
+// timeOf parses what [moment] returned. It gives the zero time for "".
 func timeOf(s string) time.Time {
 	t, _ := time.Parse(time.RFC3339, s)
 	return t

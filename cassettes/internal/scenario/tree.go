@@ -19,7 +19,7 @@ type value struct {
 	line    int
 	label   string   // for messages, if it is the value of a field
 	text    string   // of a scalar
-	items   []*value // of a list
+	items   []*value // of a list; of a mapping, its keys and values in turn
 	members []member // of a mapping, in order, repeats included
 }
 
@@ -34,7 +34,7 @@ const (
 	mapping
 )
 
-// readTree takes data however an editor saved it. JSON is not left to the YAML
+// readTree takes UTF-8 or UTF-16, with any line ends. JSON is not left to the YAML
 // reader, which refuses some of its escapes and changes some of its characters.
 func readTree(name string, data []byte) (*value, error) {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // decoders replace, and never fail
@@ -58,8 +58,8 @@ func lineAt(data []byte, offset int) int {
 	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
 }
 
-// readFields gives the value of each key to its field. It refuses a key that
-// has none, and a repeat.
+// readFields passes the value of each key to the field of that name. It refuses
+// an unknown key, and one that is given twice.
 func (v *value) readFields(what, example string, fields []field) error {
 	if v.kind != mapping {
 		return v.slip("give %s as %s, not as %s", what, example, v)
@@ -112,6 +112,7 @@ func (v *value) slip(format string, args ...any) error {
 	return slip(v.line, "%s%s", v.label, fmt.Sprintf(format, args...))
 }
 
+// slip returns the error for a mistake in the file, at a line.
 func slip(line int, format string, args ...any) error {
 	return fmt.Errorf("line %d: %s", line, fmt.Sprintf(format, args...))
 }

@@ -75,7 +75,7 @@ type lookup struct {
 	MergedAt *string `json:"mergedAt"`
 }
 
-// lookUp adds what GitHub says of a number, which has the pull request p or none.
+// lookUp adds what GitHub says of a number. p is nil if no pull request has that number.
 func (r *reply) lookUp(number int, p *pull) {
 	alias := "pr" + strconv.Itoa(number)
 	r.Data.Repository[alias] = nil
@@ -101,7 +101,7 @@ func failures() []schema.Code {
 	}
 }
 
-// refusal returns an answer that comes to one of the [failures] that is no [ownFailure].
+// refusal returns what GitHub sends when a call fails with code. An [ownFailure] never reaches GitHub, and has none.
 func refusal(code schema.Code) (status int, _ reply) {
 	switch code {
 	case schema.Unauthorized:

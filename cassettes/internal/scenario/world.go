@@ -1,8 +1,8 @@
 // Package scenario reads a scenario file, and answers as GitHub would if the
 // file were true. docs/testing.md has the format.
 //
-// It gives no verdict and words no failure of GitHub's. It writes the status
-// and the body that GitHub would send, and package github reads them.
+// It only writes the status and the body that GitHub would send. Package github
+// turns those into verdicts and errors, as it does with a real answer.
 package scenario
 
 import (
@@ -52,7 +52,8 @@ func Parse(f File) (*World, error) {
 		if _, twice := w.repos[repo.Key()]; twice {
 			return nil, m.key.slip("%s is given twice; keep one", m.key)
 		}
-		if w.repos[repo.Key()], err = readRepository(m.value, "https://"+f.Host+"/"+repo.String()); err != nil {
+		w.repos[repo.Key()], err = readRepository(m.value, "https://"+f.Host+"/"+repo.String())
+		if err != nil {
 			return nil, err
 		}
 		w.First = cmp.Or(w.First, repo)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -68,7 +69,7 @@ func yamlSlip(data []byte, err error) error {
 // An expander writes out aliases and merge keys.
 type expander struct{ aliased int }
 
-// value converts n. All that an alias brings in gets the alias's line.
+// value converts n. Under an alias, messages give aliasLine and not the anchor's line; elsewhere it is 0.
 func (e *expander) value(n *yaml.Node, aliasLine, depth int) (*value, error) {
 	v := &value{line: cmp.Or(aliasLine, n.Line)}
 	if aliasLine != 0 {
@@ -77,35 +78,35 @@ func (e *expander) value(n *yaml.Node, aliasLine, depth int) (*value, error) {
 	if depth > maxDepth || e.aliased > maxAliased {
 		return nil, v.slip("this nests or repeats too much; look for an alias of itself, or use fewer")
 	}
-	var inside []*value
 	for _, child := range n.Content {
 		next, err := e.value(child, aliasLine, depth+1)
 		if err != nil {
 			return nil, err
 		}
-		inside = append(inside, next)
+		v.items = append(v.items, next)
 	}
 	switch {
 	case n.Kind == yaml.AliasNode:
 		return e.value(n.Alias, v.line, depth+1)
 	case n.Kind == yaml.SequenceNode:
-		v.kind, v.items = list, inside
+		v.kind = list
 	case n.Kind == yaml.MappingNode:
 		v.kind = mapping
-		return v, v.setMembers(inside)
+		return v, v.setMembers()
 	case n.ShortTag() != "!!null":
-		v.kind, v.text = scalar, n.Value
+		v.kind = scalar
+		v.text = n.Value
 	}
 	return v, nil
 }
 
-// setMembers takes keys and values in turn. A merge key, "<<", brings in the
+// setMembers pairs up a mapping's items. A merge key, "<<", brings in the
 // members of other mappings whose keys v lacks.
-func (v *value) setMembers(inside []*value) error {
+func (v *value) setMembers() error {
 	var others []*value
 	has := map[string]bool{}
-	for i := 0; i < len(inside); i += 2 {
-		m := member{inside[i], inside[i+1]}
+	for pair := range slices.Chunk(v.items, 2) {
+		m := member{pair[0], pair[1]}
 		switch {
 		case m.key.text != "<<":
 			v.members = append(v.members, m)
@@ -128,7 +129,7 @@ func (v *value) setMembers(inside []*value) error {
 				v.members = append(v.members, m)
 			}
 		}
-		for _, m := range v.members[before:] { // only now, so that a repeat within other is still seen
+		for _, m := range v.members[before:] { // not in the loop above, which would hide a key that other has twice
 			has[m.key.text] = true
 		}
 	}
