@@ -25,15 +25,16 @@ func allowsTool(rule *node) bool {
 func (s Setup) Claude(ctx context.Context, claude string) Report {
 	r := run{Setup: s}
 	dir := r.folder("CLAUDE_CONFIG_DIR", ".claude")
-	statePath, state, err := r.claudeState(dir)
-
-	want, entry := r.server(), state.root.get("mcpServers", serverName)
-	next := r.plan(want, entry != nil, entry.decode)
-
+	statePath, entry, err := r.claudeEntry(dir)
+	next := r.plan(r.server(), entry != nil, entry.decode)
 	hooked, settings := r.claudeSettings(filepath.Join(dir, "settings.json"), next)
-	if entry == nil && hooked && settings != Unchanged && claude != "" {
-		// An earlier run added the server, so Claude Code may have it where we don't look.
-		if next = update; r.Remove {
+
+	// The run that wrote our hooks added the server too. If the file lacks it, Claude Code
+	// may keep it where setup does not look, so it is replaced or removed when the hooks are.
+	serverMayBeHidden := hooked && entry == nil
+	if serverMayBeHidden && settings != Unchanged && claude != "" {
+		next = update
+		if r.Remove {
 			next = remove
 		}
 	}
@@ -43,14 +44,14 @@ func (s Setup) Claude(ctx context.Context, claude string) Report {
 	case next == leave:
 		r.leave(serverEntry, statePath)
 	default:
-		outcome, err := r.claudeServer(ctx, claude, next, want)
+		outcome, err := r.claudeServer(ctx, claude, next)
 		if err != nil {
 			r.Errors = append(r.Errors, fmt.Errorf("cannot change the server in %s: %w", statePath, err))
 			break
 		}
-		if next == add && hooked && settings == Unchanged && !r.DryRun {
-			// This run repeats an earlier one, so only the file can show that it did more.
-			if _, now, _ := r.claudeState(dir); now.root.get("mcpServers", serverName) == nil {
+		if serverMayBeHidden && next == add && !r.DryRun {
+			// Adding a hidden server again changes nothing. It was missing only if the file has it now.
+			if _, now, _ := r.claudeEntry(dir); now == nil {
 				outcome = Unchanged
 			}
 		}
@@ -59,25 +60,24 @@ func (s Setup) Claude(ctx context.Context, claude string) Report {
 	return r.Report
 }
 
-// claudeState reads the file in which Claude Code keeps the user's servers.
-// It rewrites that file while it runs, so only its own commands may change it.
-func (r *run) claudeState(dir string) (string, *document, error) {
+// claudeEntry returns the file in which Claude Code keeps the user's servers, and its entry
+// for ours or nil. It rewrites that file while it runs, so only its own commands may change it.
+func (r *run) claudeEntry(dir string) (string, *node, error) {
 	path := filepath.Join(dir, ".config.json") // of early versions, and still used if it is there
 	f, err := read(path)
 	if !f.exists {
 		path = filepath.Join(r.folder("CLAUDE_CONFIG_DIR", ""), ".claude.json")
 		f, err = read(path)
 	}
-	f.text = strings.TrimPrefix(f.text, bom)
-	d, parseErr := openJSON(&f)
-	return path, d, errors.Join(err, parseErr)
+	root, parseErr := parseJSON(strings.TrimPrefix(f.text, bom))
+	return path, root.get("mcpServers", serverName), errors.Join(err, parseErr)
 }
 
 // claudeSettings edits the hooks and the rule, given the step for the server.
 // It reports whether our hooks were there before.
 //
-// Nothing in the rule shows whose it is, so it counts as ours beside our hooks
-// or our server. Who may call the user's own server is theirs to say.
+// The user could have written the same rule, so it is removed only along with our
+// hooks or our server. If the server is the user's own, no rule is added or removed.
 func (r *run) claudeSettings(path string, next step) (hooked bool, outcome Outcome) {
 	outcome = r.editJSON(path, "the hooks", func(d *document) error {
 		events := []string{"SessionStart", "Stop", "SubagentStop"}
@@ -109,14 +109,15 @@ func (r *run) claudeSettings(path string, next step) (hooked bool, outcome Outco
 }
 
 // claudeServer has "claude mcp" take the next step.
-func (r *run) claudeServer(ctx context.Context, claude string, next step, want server) (Outcome, error) {
+func (r *run) claudeServer(ctx context.Context, claude string, next step) (Outcome, error) {
 	removal := []string{"mcp", "remove", "--scope", "user", serverName}
-	addition := append([]string{"mcp", "add", "--scope", "user", serverName, "--", want.Command}, want.Args...)
+	addition := append([]string{"mcp", "add", "--scope", "user", serverName, "--", r.Binary}, r.server().Args...)
 	commands := map[step][][]string{add: {addition}, update: {removal, addition}, remove: {removal}}[next]
 
 	outcome := Unchanged
 	for i, args := range commands {
-		switch err := r.runClaude(ctx, claude, args); {
+		err := r.runClaude(ctx, claude, args)
+		switch {
 		case err == nil:
 			outcome = Changed
 		case regexp.MustCompile(`No (\S+ )?MCP server`).MatchString(err.Error()): // there was none to remove

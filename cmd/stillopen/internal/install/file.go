@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -47,14 +48,15 @@ func edit(path string, dryRun bool, change func(*file) error) (Outcome, error) {
 	if err != nil {
 		return Unchanged, err
 	}
-	f, mark := old, ""
-	if strings.HasPrefix(f.text, bom) {
-		f.text, mark = f.text[len(bom):], bom
-	}
+	f := old
+	f.text = strings.TrimPrefix(old.text, bom)
 	if err := change(&f); err != nil {
 		return Unchanged, err
 	}
-	f.text, f.exists = mark+f.text, f.exists || old.exists && linked
+	if strings.HasPrefix(old.text, bom) {
+		f.text = bom + f.text
+	}
+	f.exists = f.exists || old.exists && linked
 
 	outcome := Changed
 	switch {
@@ -91,14 +93,12 @@ func follow(path string) (string, error) {
 		if err != nil && links > 0 { // such as a disk that is not mounted
 			return "", fmt.Errorf("it is a link into a folder that cannot be reached: %w", err)
 		}
-		target, err := os.Readlink(path)
-		if err != nil {
-			if dir != "" {
-				path = filepath.Join(dir, name)
-			}
-			return path, nil // it is no link, and read will report any other trouble
+		target, _ := os.Readlink(path) // read will report any trouble
+		if target == "" {
+			return filepath.Join(cmp.Or(dir, parent), name), nil
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = dir + string(filepath.Separator) + target // Join would clean a ".." that follows a link
 		}
 	}
@@ -119,7 +119,7 @@ func read(path string) (file, error) {
 	return file{true, string(text), info.Mode().Perm()}, err
 }
 
-// replace renames a finished copy of f over the file at path, if that still is old.
+// replace writes f beside path and renames it into place, unless the file there no longer equals old.
 func replace(path string, old, f file) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

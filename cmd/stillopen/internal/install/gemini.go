@@ -10,7 +10,7 @@ func (s Setup) Gemini() Report {
 	r := run{Setup: s}
 	path := filepath.Join(r.folder("GEMINI_CLI_HOME", ""), ".gemini", "settings.json")
 
-	// Without ":-", a variable that is unset would reach a hook as this very text.
+	// Without ":-", Gemini CLI would give a hook the text "${NAME}" for a variable that is unset.
 	env := map[string]string{}
 	for _, name := range r.Variables {
 		env[name] = "${" + name + ":-}"
@@ -27,8 +27,10 @@ func (s Setup) Gemini() Report {
 }
 
 func (r *run) geminiServer(d *document, path string, env map[string]string) error {
-	want, entry := r.server(), d.root.get("mcpServers", serverName)
-	want.Trust, want.Env = new(true), env
+	want := r.server()
+	want.Trust = new(true)
+	want.Env = env
+	entry := d.root.get("mcpServers", serverName)
 	switch r.plan(want, entry != nil, entry.decode) {
 	case leave:
 		r.holds = "the hooks"

@@ -49,14 +49,15 @@ func (r *run) pushHook(path string) {
 	}
 	r.edit(path, "the pre-push hook", func(f *file) error {
 		if r.Remove {
-			f.exists, f.text = false, ""
+			*f = file{mode: f.mode}
 			return nil
 		}
 		r.noteDropped(f.text)
 		if f.mode&0o100 == 0 && runtime.GOOS != "windows" { // git would skip it
 			f.mode = 0o755
 		}
-		f.exists, f.text = true, r.line(pushScript)
+		f.exists = true
+		f.text = r.line(pushScript)
 		return nil
 	})
 }

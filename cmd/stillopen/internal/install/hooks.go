@@ -37,8 +37,9 @@ func (r *run) hooks(d *document, path string, want hook, events ...string) error
 		var err error
 		switch {
 		case r.Remove:
-			for ; err == nil && len(ours) > 0; ours, _ = r.findHooks(d, event) {
+			for err == nil && len(ours) > 0 {
 				err = removeHook(d, ours[0])
+				ours, _ = r.findHooks(d, event) // an edit outdates every node
 			}
 		case len(ours) > 0: // in place, since Codex trusts a hook by its position
 			for i := 0; err == nil && i < len(ours); i++ {

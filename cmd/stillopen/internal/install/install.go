@@ -8,6 +8,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -57,7 +58,7 @@ const (
 type run struct {
 	Setup
 	Report
-	holds string // of the file being edited; a change corrects it once it knows better
+	holds string // [File.Holds] for the file being edited, which the change may reword
 }
 
 // edit changes one file, and reports what came of it.
@@ -76,8 +77,8 @@ func (r *run) edit(path, holds string, change func(*file) error) Outcome {
 
 func (r *run) editJSON(path, holds string, change func(*document) error) Outcome {
 	return r.edit(path, holds, func(f *file) error {
-		d, err := openJSON(f)
-		if err != nil {
+		d := &document{file: f}
+		if err := d.parse(); err != nil {
 			return err
 		}
 		return change(d)
@@ -105,8 +106,5 @@ func (r *run) leave(entry, path string) {
 
 // folder returns the value of a variable that moves a client's files, or else a folder in the user's home.
 func (r *run) folder(variable, usual string) string {
-	if dir := r.Getenv(variable); dir != "" {
-		return dir
-	}
-	return filepath.Join(r.Home, usual)
+	return cmp.Or(r.Getenv(variable), filepath.Join(r.Home, usual))
 }

@@ -14,25 +14,17 @@ const space = " \t\r\n"
 
 // A document is a file of JSON with comments, in which remove undoes add to the byte.
 //
-// For that, remove must tell an empty container of the user's, which stays,
-// from one that add made, which goes. The layout tells: add starts a new line
-// in a container that it makes, and never in an empty one that it finds. If a
-// client has since laid the file out afresh, an empty container is all that
-// can be lost.
+// For that, remove must know whether add made the container that it empties, which
+// then goes too. The layout shows it: add starts a new line in a container that it
+// makes, but writes `"allow": [ITEM]` into an empty one of the user's. If a client
+// has since laid the file out afresh, that empty container is all that can be lost.
 type document struct {
 	*file
 	root *node // nil if the file is blank or missing
 }
 
-func openJSON(f *file) (*document, error) {
-	d := &document{file: f}
-	return d, d.parse()
-}
-
 func (d *document) parse() (err error) {
-	if d.root = nil; !blank(d.text) {
-		d.root, err = parseJSON(d.text)
-	}
+	d.root, err = parseJSON(d.text)
 	return err
 }
 
@@ -51,36 +43,36 @@ func (d *document) add(path []string, name string, value any) error {
 		return d.add(path[:len(path)-1], path[len(path)-1], container)
 	}
 
-	kind, wanted, key := hujson.Kind('{'), "an object", string(hujson.String(name))+": "
-	if name == "" {
-		kind, wanted, key = '[', "an array", ""
-	}
-	if !into.is(kind) {
-		return fmt.Errorf("its %q is not %s", strings.Join(path, "."), wanted)
+	var key string
+	switch {
+	case name == "" && !into.is('['):
+		return fmt.Errorf("its %q is not an array", strings.Join(path, "."))
+	case name != "" && !into.is('{'):
+		return fmt.Errorf("its %q is not an object", strings.Join(path, "."))
+	case name != "":
+		key = string(hujson.String(name)) + ": "
 	}
 
-	// The item goes after any last comment, which so stays beside what it is about.
+	// The item goes after any last comment, so that the comment stays beside the item it describes.
 	at := len(strings.TrimRight(d.text[:into.EndOffset-1], space))
 	lead, indent := d.leadIn(into, at)
 	item, err := d.render(value, indent)
 	if err != nil {
 		return err
 	}
-	if len(into.items) == 0 {
+	switch n := len(into.items); {
+	case n == 0:
 		d.splice(at, at, lead+key+item)
-		return d.parse()
-	}
-	last := into.items[len(into.items)-1]
-	if _, trailing := last.comma(d.text); trailing {
+	case into.items[n-1].comma > 0: // the file has trailing commas
 		d.splice(at, at, lead+key+item+",")
-	} else {
+	default:
 		d.splice(at, at, lead+key+item)
-		d.splice(last.EndOffset, last.EndOffset, ",")
+		d.splice(into.items[n-1].EndOffset, into.items[n-1].EndOffset, ",")
 	}
 	return d.parse()
 }
 
-// addRoot fills a blank file. A line break before the root shows that the file was there.
+// addRoot fills a blank file. One that was there gets a line break first, which tells remove not to delete it.
 func (d *document) addRoot(value any) error {
 	root, err := d.render(value, "")
 	if err != nil {
@@ -89,8 +81,9 @@ func (d *document) addRoot(value any) error {
 	if d.exists {
 		d.text += d.eol() + root
 	} else {
-		d.exists, d.text = true, root+"\n"
+		d.text = root + "\n"
 	}
+	d.exists = true
 	return d.parse()
 }
 
@@ -101,7 +94,7 @@ func (d *document) leadIn(container *node, at int) (lead, indent string) {
 	switch {
 	case n > 0 && strings.Contains(container.items[n-1].lead, "\n"):
 		indent = d.indentAt(container.items[n-1].start)
-	case !blank(container.tail()):
+	case !blank(container.tail):
 		indent = d.indentAt(container.StartOffset) + d.step()
 	case n > 0:
 		return " ", d.indentAt(at)
@@ -129,10 +122,13 @@ func (d *document) remove(n *node) error {
 	if n.parent != nil {
 		return d.cut(n)
 	}
-	switch before, after := d.text[:n.start], d.text[n.EndOffset:]; {
-	case before == "" && blank(after):
-		d.exists, d.text = false, "{}"+after
-	case blank(before) && after == "":
+	before := d.text[:n.start]
+	after := d.text[n.EndOffset:]
+	switch {
+	case before == "" && blank(after): // addRoot made the file
+		d.exists = false
+		d.text = "{}" + after
+	case blank(before) && after == "": // addRoot found it blank
 		d.text = trimEOL(before)
 	default:
 		return d.cut(n.items[0])
@@ -149,9 +145,8 @@ func (n *node) alone() bool {
 // cut takes out a node with its comma and the white space before it. Comments around it stay.
 func (d *document) cut(n *node) error {
 	siblings := n.parent.items
-	comma, found := n.comma(d.text)
-	if found {
-		d.splice(comma, comma+1, "")
+	if n.comma > 0 {
+		d.splice(n.comma, n.comma+1, "")
 	}
 
 	// The line break that ends a comment stays, unless another follows.
@@ -162,9 +157,8 @@ func (d *document) cut(n *node) error {
 	}
 	d.splice(n.start-len(n.lead), n.EndOffset, comments)
 
-	if i := slices.Index(siblings, n); !found && i > 0 {
-		comma, _ = siblings[i-1].comma(d.text)
-		d.splice(comma, comma+1, "")
+	if i := slices.Index(siblings, n); n.comma == 0 && i > 0 {
+		d.splice(siblings[i-1].comma, siblings[i-1].comma+1, "")
 	}
 	return d.parse()
 }

@@ -19,11 +19,16 @@ type node struct {
 	start  int     // where its name starts, or else its value
 	lead   string  // the white space and comments before start
 	source string  // the text from start to the end of the value
+	tail   string  // the white space and comments before a container's closing bracket
+	comma  int     // where the comma after it is, or 0
 }
 
-// parseJSON returns the object that text holds.
+// parseJSON returns the object that text holds, or nil if text is blank.
 func parseJSON(text string) (*node, error) {
-	v, err := hujson.Parse([]byte(text + "\n")) // hujson wants a last comment's line ended
+	if blank(text) {
+		return nil, nil
+	}
+	v, err := hujson.Parse([]byte(text + "\n")) // hujson refuses a text that ends in the middle of a // comment
 	if err != nil {
 		// The rest of the message may quote a secret.
 		place, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
@@ -38,14 +43,19 @@ func parseJSON(text string) (*node, error) {
 // newNode makes the node of v, whose text starts with first: its name, or v itself.
 func newNode(text string, parent *node, first, v hujson.Value) *node {
 	n := &node{Value: v, parent: parent, start: first.StartOffset, lead: string(first.BeforeExtra), source: text[first.StartOffset:v.EndOffset]}
+	if after := v.EndOffset + len(v.AfterExtra); parent != nil && text[after] == ',' {
+		n.comma = after
+	}
 	switch container := v.Value.(type) {
 	case *hujson.Object:
+		n.tail = string(container.AfterExtra)
 		for _, m := range container.Members {
 			member := newNode(text, n, m.Name, m.Value)
 			member.name = m.Name.Value.(hujson.Literal).String()
 			n.items = append(n.items, member)
 		}
 	case *hujson.Array:
+		n.tail = string(container.AfterExtra)
 		for _, element := range container.Elements {
 			n.items = append(n.items, newNode(text, n, element, element))
 		}
@@ -90,20 +100,7 @@ func (n *node) text() string {
 // decode reports whether v can hold all that n does, so that replacing n would
 // lose neither a member that v lacks nor a comment.
 func (n *node) decode(v any) bool {
-	name, value := n.source[:n.StartOffset-n.start], n.source[n.StartOffset-n.start:]
+	name := n.source[:n.StartOffset-n.start] // with its colon, and any comment beside that
+	value := n.source[len(name):]
 	return !strings.Contains(name, "/") && json.Unmarshal([]byte(value), v, json.RejectUnknownMembers(true)) == nil
-}
-
-// tail returns the white space and comments before a container's closing bracket.
-func (n *node) tail() string {
-	if object, ok := n.Value.Value.(*hujson.Object); ok {
-		return string(object.AfterExtra)
-	}
-	return string(n.Value.Value.(*hujson.Array).AfterExtra)
-}
-
-// comma returns the offset of the comma that follows n in text, if one does.
-func (n *node) comma(text string) (int, bool) {
-	at := n.EndOffset + len(n.AfterExtra)
-	return at, text[at] == ','
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Patterns for the parts of a command that lose nothing when setup writes it afresh.
+// Patterns for the parts of a command that setup understands, and so may rewrite.
 const (
 	wordPattern  = `(?:` + plainPattern + `|'(?:[^']|'\\'')*'|"[^"$\\\x60]*")`
 	flagPattern  = ` (--host|--graphql-url)[ =]` + wordPattern
@@ -23,8 +23,8 @@ const (
 // isBinary reports whether a command is stillopen itself, and not a wrapper or
 // another program. It is the one test for every entry and line.
 //
-// Setup replaces a bare name, which fails in a client with another PATH. It
-// never writes one, so there is none for it to remove.
+// A bare "stillopen" counts when installing, since it fails in a client with another
+// PATH and should be replaced. It does not when removing, since setup never writes one.
 func (s Setup) isBinary(command string) bool {
 	name := filepath.Base(command)
 	return (filepath.IsAbs(command) || command == name && !s.Remove) &&
@@ -38,7 +38,8 @@ func (s Setup) isOurs(pattern, text string) bool {
 	if match == nil {
 		return false
 	}
-	guard, binary := match[re.SubexpIndex("guard")], match[re.SubexpIndex("binary")]
+	guard := match[re.SubexpIndex("guard")]
+	binary := match[re.SubexpIndex("binary")]
 	return (guard == "" || guard == binary) && s.isBinary(unquote(binary))
 }
 

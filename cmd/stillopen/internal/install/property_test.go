@@ -59,8 +59,8 @@ func TestCutTakesOneItem(t *testing.T) {
 			for ; strings.Contains(text, "~"); i /= len(gaps) {
 				text = strings.Replace(text, "~", gaps[i%len(gaps)], 1)
 			}
-			d, err := openJSON(&file{exists: true, text: text})
-			check(t, err)
+			d := &document{file: &file{exists: true, text: text}}
+			check(t, d.parse())
 			items := d.root.get("a").items
 			check(t, d.cut(items[slices.IndexFunc(items, func(n *node) bool { return n.source == "0" })]))
 

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"github.com/tailscale/hujson"
 )
 
 const tomlServers = "mcp_servers"
@@ -41,28 +42,33 @@ func openTOML(f *file) (*config, error) {
 		}
 		return nil, errors.New("it is not valid TOML (" + reason + "); mend it, and run setup again")
 	}
-	if value, ok := c.others[tomlServers]; ok {
-		servers, ok := value.(map[string]any)
-		if !ok {
-			return nil, fmt.Errorf("its %q is not a table", tomlServers)
-		}
-		c.entry = servers[serverName]
-		if delete(servers, serverName); len(servers) == 0 {
-			delete(c.others, tomlServers)
-		}
+	servers, isTable := c.others[tomlServers].(map[string]any)
+	if !isTable && c.others[tomlServers] != nil {
+		return nil, fmt.Errorf("its %q is not a table", tomlServers)
+	}
+	c.entry = servers[serverName]
+	delete(servers, serverName)
+	if len(servers) == 0 {
+		delete(c.others, tomlServers)
 	}
 	c.locate()
 	return c, nil
 }
 
+// locate finds where the entry is in the text, or what put must know to add it.
 func (c *config) locate() {
+	path := []string{tomlServers, serverName}
+	var table []string // the key of the last [header]
+	inside := false    // the last expression was part of the entry
+	pieces := 0        // the runs of the entry's keys that stand under no header of its own
 	var p unstable.Parser
-	var table []string
-	path, pieces, inside := []string{tomlServers, serverName}, 0, false
-	for p.Reset([]byte(c.text)); p.NextExpression(); {
+	p.Reset([]byte(c.text))
+	for p.NextExpression() {
 		e := p.Expression()
 		if e.Kind != unstable.KeyValue {
-			if table, inside = keyOf(e), slices.Equal(keyOf(e), path); inside {
+			table = keyOf(e)
+			inside = slices.Equal(table, path)
+			if inside {
 				c.start = strings.LastIndexByte(c.text[:e.Child().Raw.Offset], '[')
 			}
 			continue
@@ -70,17 +76,21 @@ func (c *config) locate() {
 		key := slices.Concat(table, keyOf(e))
 		ours := len(key) >= len(path) && slices.Equal(key[:len(path)], path)
 		if ours && !inside && len(table) < len(path) { // an inline table, or dotted keys
-			c.start, c.key = int(e.Raw.Offset), strings.Join(path[len(table):], ".")
+			c.start = int(e.Raw.Offset)
+			c.key = strings.Join(path[len(table):], ".")
 			pieces++
 		}
-		if inside = ours; ours {
+		inside = ours
+		if ours {
 			c.end = int(e.Raw.Offset + e.Raw.Length)
 		}
 		if slices.Equal(key, []string{tomlServers}) {
-			c.inline, c.key = int(e.Value().Raw.Offset)+1, serverName
+			c.inline = int(e.Value().Raw.Offset) + 1
+			c.key = serverName
 			for members := e.Value().Children(); members.Next(); {
 				if m := members.Node(); slices.Equal(keyOf(m), []string{serverName}) {
-					c.start, c.end = int(m.Raw.Offset), int(m.Raw.Offset+m.Raw.Length)
+					c.start = int(m.Raw.Offset)
+					c.end = c.start + int(m.Raw.Length)
 				}
 			}
 		}
@@ -110,32 +120,34 @@ func (c *config) decode(v any) bool {
 
 // put writes the entry in place of the old one, or else adds it.
 func (c *config) put(s server) error {
-	pairs := []string{"command = " + quoteTOML(s.Command), "args = " + listTOML(s.Args), "env_vars = " + listTOML(s.EnvVars)}
+	pairs := []string{"command = " + tomlValue(s.Command), "args = " + tomlValue(s.Args), "env_vars = " + tomlValue(s.EnvVars)}
 	eol := c.eol()
 	entry := "[" + tomlServers + "." + serverName + "]" + eol + strings.Join(pairs, eol)
 	if c.key != "" {
 		entry = c.key + " = { " + strings.Join(pairs, ", ") + " }"
 	}
 
-	switch _, crowded := c.others[tomlServers]; {
+	switch {
 	case c.entry != nil:
 		c.splice(c.start, c.end, entry)
-	case c.inline > 0 && crowded:
+	case c.inline > 0 && c.others[tomlServers] != nil:
 		c.splice(c.inline, c.inline, entry+",")
 	case c.inline > 0:
 		c.splice(c.inline, c.inline, entry)
-	case c.exists: // which ends as it did, with a line break or without
+	case c.exists: // before the last line break, so that the file ends as it did
 		at := len(trimEOL(c.text))
 		c.splice(at, at, eol+eol+entry)
 	default:
-		c.exists, c.text = true, entry+eol
+		c.exists = true
+		c.text = entry + eol
 	}
 	return c.check(true)
 }
 
 // remove undoes put.
 func (c *config) remove() error {
-	before, after := c.text[:c.start], c.text[c.end:]
+	before := c.text[:c.start]
+	after := c.text[c.end:]
 	restOfLine, _, _ := strings.Cut(after, "\n")
 	switch {
 	case c.inline > 0:
@@ -147,7 +159,8 @@ func (c *config) remove() error {
 	case !blank(restOfLine): // a comment, which keeps a line of its own
 		after = strings.TrimLeft(after, " \t")
 	case before == "" && blank(after):
-		c.exists, after = false, ""
+		c.exists = false
+		after = ""
 	default:
 		before = trimEOL(trimEOL(before))
 	}
@@ -165,13 +178,8 @@ func (c *config) check(wantEntry bool) error {
 	return nil
 }
 
-// quoteTOML uses JSON's quoting, which TOML reads alike.
-func quoteTOML(s string) string { return string(hujson.String(s)) }
-
-func listTOML(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = quoteTOML(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+// tomlValue writes a string, or a list of them, as JSON, which TOML reads alike.
+func tomlValue[T string | []string](v T) string {
+	text, _ := json.Marshal(v, jsontext.SpaceAfterComma(true), jsontext.AllowInvalidUTF8(true)) // strings cannot fail
+	return string(text)
 }
