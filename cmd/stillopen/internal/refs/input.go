@@ -10,7 +10,7 @@ import (
 	"stillopen/cmd/stillopen/internal/text"
 )
 
-// gh can print whole descriptions beside each number.
+// The limit is high because gh can print whole descriptions beside each number.
 const maxInputMiB = 16
 
 // AddInput adds a list that a tool has printed or a person has saved: words,
@@ -69,12 +69,14 @@ func unwrapInput(input string) string {
 // separators. A comma separates numbers, so one "16,129" is two, but line after
 // line of those would check the wrong pull requests.
 func refuseGrouped(input string) error {
-	grouped, count := regexp.MustCompile(`^#?[1-9]\d?[, \x{A0}\x{202F}]\d{3}$`), 0
+	grouped := regexp.MustCompile(`^#?[1-9]\d?[, \x{A0}\x{202F}]\d{3}$`)
+	count := 0
 	for line := range listItems(input) {
 		if grouped.MatchString(line) {
-			if count++; count == 2 {
-				return fmt.Errorf("%s could be one number or two; put one on each line, with no thousands separator", text.Quote(line))
-			}
+			count++
+		}
+		if count == 2 {
+			return fmt.Errorf("%s could be one number or two; put one on each line, with no thousands separator", text.Quote(line))
 		}
 	}
 	return nil

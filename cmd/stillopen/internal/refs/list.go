@@ -26,7 +26,7 @@ type List struct {
 	// A bare number beside them is from the same place, if that is one place.
 	homes []schema.Repo
 
-	named []entry // those with a repoName, which only their repository can confirm
+	named []entry // those with a repoName, which Resolve compares with their repository
 }
 
 // NewList returns an empty List that takes URLs on host.
@@ -38,7 +38,7 @@ func (l *List) Empty() bool { return len(l.refs) == 0 }
 // An entry is a reference, as it was given.
 type entry struct {
 	Ref
-	home bool // it speaks for the bare numbers beside it too
+	home bool // bare numbers in the same list belong to its repository, as with a URL
 
 	repoName string // its repository without the owner, if that is all that was given
 }
@@ -52,9 +52,10 @@ func (l *List) add(entries []entry) error {
 			l.named = append(l.named, e)
 		}
 		if key := e.Key(); !l.seen[key] {
-			l.seen[key], l.refs = true, append(l.refs, e.Ref)
+			l.seen[key] = true
+			l.refs = append(l.refs, e.Ref)
 		}
-		// Each may yet turn out to be there twice: bare, and with its repository.
+		// Twice the limit, since Resolve may find that "7" and "acme/board#7" are one.
 		if len(l.refs) > 2*MaxRefs {
 			return tooMany(l.refs[MaxRefs])
 		}
@@ -68,43 +69,45 @@ func tooMany(first Ref) error {
 
 // Resolve returns the distinct references in the order given, each with its
 // repository in one spelling. It calls defaultRepo only if a number needs it.
-func (l *List) Resolve(defaultRepo func() (schema.Repo, error)) (list []Ref, err error) {
-	var home schema.Repo
-	if i := slices.IndexFunc(l.refs, func(r Ref) bool { return r.Repo.IsZero() }); i >= 0 {
-		if home, err = l.homeOf(l.refs[i], defaultRepo); err != nil {
-			return nil, err
-		}
+func (l *List) Resolve(defaultRepo func() (schema.Repo, error)) (list []Ref, _ error) {
+	home, err := l.home(defaultRepo)
+	if err != nil {
+		return nil, err
 	}
 	for _, e := range l.named {
 		if repo := cmp.Or(e.Repo, home); !strings.EqualFold(e.repoName, repo.Name) {
 			return nil, fmt.Errorf("%d is said to be in %s, which is not %s; give its repository as OWNER/NAME", e.Number, text.Quote(e.repoName), repo)
 		}
 	}
-	spellings, seen := map[string]schema.Repo{}, map[Ref]bool{}
+	spellings := map[string]schema.Repo{}
 	for _, ref := range l.refs {
 		repo := cmp.Or(ref.Repo, home)
 		ref.Repo = cmp.Or(spellings[repo.Key()], repo)
 		spellings[repo.Key()] = ref.Repo
 		switch {
-		case seen[ref]:
+		case slices.Contains(list, ref):
 		case len(list) == MaxRefs:
 			return nil, tooMany(ref)
 		case len(spellings) > MaxRepos:
 			return nil, fmt.Errorf("more than %d repositories, from %s on; check them %[1]d at a time", MaxRepos, text.Quote(ref.String()))
 		default:
-			seen[ref], list = true, append(list, ref)
+			list = append(list, ref)
 		}
 	}
 	return list, nil
 }
 
-func (l *List) homeOf(bare Ref, defaultRepo func() (schema.Repo, error)) (schema.Repo, error) {
-	switch len(l.homes) {
-	case 0:
+// home returns the repository of the bare numbers, if there are any.
+func (l *List) home(defaultRepo func() (schema.Repo, error)) (schema.Repo, error) {
+	bare := slices.IndexFunc(l.refs, func(r Ref) bool { return r.Repo.IsZero() })
+	switch {
+	case bare < 0:
+		return schema.Repo{}, nil
+	case len(l.homes) == 0:
 		return defaultRepo()
-	case 1:
+	case len(l.homes) == 1:
 		return l.homes[0], nil
 	default:
-		return schema.Repo{}, fmt.Errorf(`"%d" could be in %s or in %s; write it as OWNER/NAME%s`, bare.Number, l.homes[0], l.homes[1], bare)
+		return schema.Repo{}, fmt.Errorf(`"%d" could be in %s or in %s; write it as OWNER/NAME#%[1]d`, l.refs[bare].Number, l.homes[0], l.homes[1])
 	}
 }

@@ -21,7 +21,8 @@ func (l *List) readRecord(pulls, repos, others []string) (record entry, _ error)
 		case record.Number != 0 && e.Number != record.Number:
 			return entry{}, fmt.Errorf("%s and %s are different pull requests; leave out the one that is not meant", text.Quote(pulls[0]), text.Quote(word))
 		}
-		record.Number, record.home = e.Number, record.home || e.home
+		record.Number = e.Number
+		record.home = record.home || e.home
 		if err := record.place(e.Repo); err != nil {
 			return entry{}, err
 		}
@@ -43,9 +44,10 @@ func (l *List) readRecord(pulls, repos, others []string) (record entry, _ error)
 		}
 		record.home = true
 	}
-	for _, value := range others { // under whatever name, its own URL says where it is
+	for _, value := range others { // its own URL gives its repository, even in a column such as "link"
 		if ref, ok := ParseURL(value, l.host); ok && ref.Number == record.Number && record.Repo.IsZero() {
-			record.Repo, record.home = ref.Repo, true
+			record.Repo = ref.Repo
+			record.home = true
 		}
 	}
 	return record, nil
@@ -61,7 +63,7 @@ func (e *entry) place(repo schema.Repo) error {
 	return nil
 }
 
-// wholeNumber reads 7.0 as 7, as some programs write it. 16.000 may be 16,000.
+// wholeNumber reads 7.0 as 7, as some programs write it. It leaves 16.000, which may mean 16,000.
 func wholeNumber(word string) string {
 	if digits, ok := strings.CutSuffix(word, ".0"); ok && strings.Trim(digits, "0123456789") == "" {
 		return digits

@@ -20,11 +20,11 @@ func (l *List) readGHRows(input string) (entries []entry, ok bool) {
 		return slices.Contains([]string{"open", "draft", "merged", "closed"}, strings.ToLower(s))
 	}
 	for line := range strings.Lines(input) {
-		if line = strings.TrimSpace(line); line == "" {
+		var e entry
+		err := errNoTable
+		switch cells := strings.Split(strings.TrimSpace(line), "\t"); {
+		case cells[0] == "": // a blank line
 			continue
-		}
-		e, err := entry{}, errNoTable
-		switch cells := strings.Split(line, "\t"); {
 		case len(cells) > 2 && strings.Contains(cells[0], "/") && isState(cells[2]): // repository, number, state, …
 			e, err = l.readRecord(cells[1:2], cells[:1], nil)
 		case len(cells) > 3 && isState(cells[3]): // number, title, branch, state, …
@@ -90,8 +90,8 @@ func (l *List) readTable(input string) ([]entry, error) {
 	return nil, errNoTable
 }
 
-// holdsPulls reports whether a line above h is no title, but part of a list.
-// Passing over it would lose a pull request in silence.
+// holdsPulls reports whether a line above h names pull requests, as "12" does.
+// Skipping it as a title would lose them in silence.
 func (l *List) holdsPulls(line string, h *header) bool {
 	if entries, err := l.readWords(line); err == nil {
 		return len(entries) > 0
@@ -161,7 +161,9 @@ func (r row) blank() bool { return strings.Join(r.cells, "") == "" }
 // so a stray quote there is just a character.
 func split(body string, delimiter rune) (rows []row, _ error) {
 	r := csv.NewReader(strings.NewReader(body))
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = delimiter, -1, delimiter != '\t'
+	r.Comma = delimiter
+	r.FieldsPerRecord = -1
+	r.TrimLeadingSpace = delimiter != '\t'
 	for {
 		cells, err := r.Read()
 		switch {

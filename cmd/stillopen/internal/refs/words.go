@@ -25,15 +25,18 @@ func separator(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) 
 func (l *List) readWords(input string) (entries []entry, _ error) {
 	seen := map[entry]bool{}
 	for line := range listItems(input) {
-		for word, rest := nextWord(line); word != ""; word, rest = nextWord(rest) {
+		for line != "" {
+			var word string
+			word, line = nextWord(line)
 			e, err := l.readWord(word)
 			if err != nil {
 				return nil, err
 			}
-			if seen[e] {
-				continue
+			if !seen[e] {
+				seen[e] = true
+				entries = append(entries, e)
 			}
-			if seen[e], entries = true, append(entries, e); len(entries) > 10*MaxRefs { // however they are spelled
+			if len(entries) > 10*MaxRefs { // room for several spellings of each
 				return nil, tooMany(entries[MaxRefs].Ref)
 			}
 		}
@@ -41,21 +44,13 @@ func (l *List) readWords(input string) (entries []entry, _ error) {
 	return entries, nil
 }
 
-// listItems yields the lines that are not blank, without the markers of a list.
-// "2." is one only if every line is numbered, counting from 1: elsewhere it
-// could be a pull request at the end of a sentence.
+// listItems yields each line without the marker of a list, and without separators at its ends.
 func listItems(input string) iter.Seq[string] {
-	numbered, count := true, 0
-	for marker := range markedLines(input) {
-		if count++; marker != strconv.Itoa(count)+"." {
-			numbered = false
-			break
-		}
-	}
+	numbered := isNumbered(input)
 	return func(yield func(string) bool) {
-		for marker, line := range markedLines(input) {
-			if numbered || marker == "-" || marker == "*" {
-				line = line[len(marker):]
+		for line := range strings.Lines(input) {
+			if marker, rest := cutMarker(line); numbered || marker == "-" || marker == "*" {
+				line = rest
 			}
 			if !yield(strings.TrimFunc(line, separator)) {
 				return
@@ -64,16 +59,26 @@ func listItems(input string) iter.Seq[string] {
 	}
 }
 
-// markedLines yields each line that is not blank, after what could be its marker.
-func markedLines(input string) iter.Seq2[string, string] {
-	return func(yield func(marker, line string) bool) {
-		for line := range strings.Lines(input) {
-			line = strings.TrimSpace(line)
-			if line != "" && !yield(line[:max(0, strings.IndexFunc(line, unicode.IsSpace))], line) {
-				return
+// isNumbered reports whether the lines that are not blank start with "1.", "2." and so on.
+// Only then is "2." a marker: elsewhere it could be a pull request at the end of a sentence.
+func isNumbered(input string) bool {
+	count := 0
+	for line := range strings.Lines(input) {
+		if marker, rest := cutMarker(line); rest != "" {
+			count++
+			if marker != strconv.Itoa(count)+"." {
+				return false
 			}
 		}
 	}
+	return true
+}
+
+// cutMarker cuts a line at its first space. A line of one word has no marker, and a blank one no rest either.
+func cutMarker(line string) (marker, rest string) {
+	line = strings.TrimSpace(line)
+	end := max(0, strings.IndexFunc(line, unicode.IsSpace))
+	return line[:end], line[end:]
 }
 
 // nextWord cuts off the first word of s. A link's text is part of its word.
@@ -94,18 +99,20 @@ func linkText(s string) int {
 	if !strings.HasPrefix(s, "[") {
 		return 0
 	}
-	for i, depth := 0, 0; i < len(s); i++ {
+	depth := 0
+	for i := 0; i < len(s); i++ {
 		switch s[i] {
 		case '\\':
-			i++
+			i++ // skips the escaped character
 		case '[':
 			depth++
 		case ']':
-			if depth--; depth == 0 && strings.HasPrefix(s[i+1:], "(") {
-				return i + 1
-			} else if depth == 0 {
-				return 0
-			}
+			depth--
+		}
+		if depth == 0 && strings.HasPrefix(s[i+1:], "(") {
+			return i + 1
+		} else if depth == 0 {
+			break
 		}
 	}
 	return 0
