@@ -102,7 +102,7 @@ func keepsTheirs(t *rapid.T, name, before, after string) {
 	}
 }
 
-func settingsOf(t *rapid.T, name, text string) map[string]any {
+func settingsOf(t tb, name, text string) map[string]any {
 	settings, source := map[string]any{}, []byte(strings.TrimPrefix(text, bom)+"\n")
 	if name == codexConfig {
 		check(t, toml.Unmarshal(source, &settings))
