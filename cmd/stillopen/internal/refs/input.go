@@ -10,9 +10,6 @@ import (
 	"stillopen/cmd/stillopen/internal/text"
 )
 
-// The limit is high because gh can print whole descriptions beside each number.
-const maxInputMiB = 16
-
 // AddInput adds a list that a tool has printed or a person has saved: words,
 // JSON or a table.
 func (l *List) AddInput(r io.Reader) error {
@@ -20,33 +17,25 @@ func (l *List) AddInput(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	entries, err := l.readInput(unwrapInput(input))
-	if err != nil {
-		return err
-	}
-	return l.add(entries)
-}
-
-func (l *List) readInput(input string) ([]entry, error) {
+	input = unwrapInput(input)
 	if strings.TrimFunc(input, separator) == "" {
 		// This is what a failed command leaves in a pipe, and must not pass as "all open".
-		return nil, errors.New("it is empty; send [] to mean no pull requests")
+		return errors.New("it is empty; send [] to mean no pull requests")
 	}
-	entries, notWords := l.readWords(input)
+	notWords := l.try((*List).AddWords, input)
 	switch {
 	case notWords == nil:
-		return entries, refuseGrouped(input)
-	case isJSON(input):
-		return l.readJSON(strings.TrimSpace(input))
+		return refuseGrouped(input)
+	case isJSON(strings.TrimSpace(input)):
+		return l.addJSON(strings.TrimSpace(input))
 	}
-	if entries, ok := l.readGHRows(input); ok {
-		return entries, nil
+	if err := l.try((*List).addGHRows, input); !errors.Is(err, errNoTable) {
+		return err
 	}
-	entries, err := l.readTable(input)
-	if errors.Is(err, errNoTable) {
-		return nil, notWords
+	if err := l.addTable(input); !errors.Is(err, errNoTable) {
+		return err
 	}
-	return entries, err
+	return notWords
 }
 
 // unwrapInput takes off what terminals, editors and chats put around a list.

@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,14 +16,13 @@ import (
 	"stillopen/cmd/stillopen/internal/text"
 )
 
-// isJSON reports whether input, which is not all words, is meant as JSON.
+// isJSON reports whether input, which is trimmed and not all words, is meant as JSON.
 func isJSON(input string) bool {
-	input = strings.TrimSpace(input)
 	if input[0] == '{' || input[0] == '[' && linkText(input) == 0 {
 		return true
 	}
 	// jq can print a number or a string before the first array or object.
-	dec := jsontext.NewDecoder(strings.NewReader(input))
+	dec := newDecoder(input)
 	for {
 		if err := dec.SkipValue(); err != nil {
 			return errors.Is(err, io.EOF) && strings.ContainsAny(input, "[{")
@@ -30,9 +30,15 @@ func isJSON(input string) bool {
 	}
 }
 
-// readJSON reads values in a row. Arrays only group them, however they nest.
-func (l *List) readJSON(input string) (entries []entry, _ error) {
-	dec := jsontext.NewDecoder(strings.NewReader(input), jsontext.AllowInvalidUTF8(true))
+// newDecoder leaves it to addValue to refuse a repeated name, since looking for one
+// takes memory for each of an object's names. It reads a [bytes.Buffer] in place.
+func newDecoder(input string) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBufferString(input), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+// addJSON reads values in a row. Arrays only group them, however they nest.
+func (l *List) addJSON(input string) error {
+	dec := newDecoder(input)
 	for {
 		var value jsontext.Value
 		var err error
@@ -43,17 +49,17 @@ func (l *List) readJSON(input string) (entries []entry, _ error) {
 		}
 		switch {
 		case err == io.EOF: //nolint:errorlint // only the end between two values is a clean one
-			return entries, nil
+			return nil
 		case err != nil:
-			return nil, fmt.Errorf("%s is not whole JSON: %w", text.Quote(input), err)
+			return fmt.Errorf("%s is not whole JSON: %w", text.Quote(input), err)
 		case value == nil:
 			continue
+		case len(value) > maxItem:
+			return fmt.Errorf("%s is a JSON item of over 2 MiB; send only each pull request's number and URL", text.Quote(string(value)))
 		}
-		e, err := l.readValue(value)
-		if err != nil {
-			return nil, err
+		if err := l.addValue(value); err != nil {
+			return err
 		}
-		entries = append(entries, e)
 	}
 }
 
@@ -69,13 +75,15 @@ type pullObject struct {
 	Others map[string]jsontext.Value `json:",embed"`
 }
 
-func (l *List) readValue(value jsontext.Value) (entry, error) {
+func (l *List) addValue(value jsontext.Value) error {
 	if value.Kind() != '{' {
-		return l.readWord(wordOf(value))
+		return l.addWord(wordOf(value))
 	}
 	var pull pullObject
-	if err := json.Unmarshal(value, &pull, jsontext.AllowInvalidUTF8(true)); err != nil {
-		return entry{}, fmt.Errorf("in %s: a URL must be a string", text.Quote(string(value)))
+	if err := json.Unmarshal(value, &pull, jsontext.AllowInvalidUTF8(true)); errors.Is(err, jsontext.ErrDuplicateName) {
+		return fmt.Errorf("in %s: %.200w", text.Quote(string(value)), err)
+	} else if err != nil {
+		return fmt.Errorf("in %s: a URL must be a string", text.Quote(string(value)))
 	}
 	pulls := []string{cmp.Or(pull.HTMLURL, pull.URL)} // in a search's result, url is that of an issue
 	if pull.Number != nil && pull.Number.Kind() != 'n' {
@@ -87,11 +95,10 @@ func (l *List) readValue(value jsontext.Value) (entry, error) {
 			others = append(others, wordOf(value))
 		}
 	}
-	e, err := l.readRecord(filled(pulls...), filled(repoOf(pull.Repo), repoOf(pull.Repository)), others)
-	if err != nil {
-		return entry{}, fmt.Errorf("in %s: %w", text.Quote(string(value)), err)
+	if err := l.addRecord(filled(pulls...), filled(repoOf(pull.Repo), repoOf(pull.Repository)), others); err != nil {
+		return fmt.Errorf("in %s: %w", text.Quote(string(value)), err)
 	}
-	return e, nil
+	return nil
 }
 
 // wordOf returns a string's content, and any other value as it is written.
@@ -113,17 +120,18 @@ func repoOf(value jsontext.Value) string {
 		return wordOf(value)
 	}
 	var repo struct {
-		NameWithOwner string `json:"nameWithOwner"`
-		FullName      string `json:"full_name"` // the REST API's word for it
-		Name          string `json:"name"`
-		Owner         any    `json:"owner"` // a login, or an object with one
+		NameWithOwner string         `json:"nameWithOwner"`
+		FullName      string         `json:"full_name"` // the REST API's word for it
+		Name          string         `json:"name"`
+		Owner         jsontext.Value `json:"owner"` // a login, or an object with one
 	}
 	_ = json.Unmarshal(value, &repo, jsontext.AllowInvalidUTF8(true)) // any other value names none
-	if owner, ok := repo.Owner.(map[string]any); ok {
+	var owner map[string]jsontext.Value
+	if json.Unmarshal(repo.Owner, &owner, jsontext.AllowInvalidUTF8(true)) == nil {
 		repo.Owner = owner["login"]
 	}
-	if owner, ok := repo.Owner.(string); ok && repo.Name != "" {
-		repo.Name = owner + "/" + repo.Name
+	if repo.Owner.Kind() == '"' && repo.Name != "" {
+		repo.Name = wordOf(repo.Owner) + "/" + repo.Name
 	}
 	return cmp.Or(repo.NameWithOwner, repo.FullName, repo.Name)
 }

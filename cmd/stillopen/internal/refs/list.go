@@ -3,6 +3,7 @@ package refs
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,21 +17,32 @@ const (
 	MaxRepos = 50
 )
 
-// A List collects the references that one command was given.
+// The limits on input. Parsing a word, an item or a row takes many times its size, so these bound the memory used.
+const (
+	maxInputMiB = 16       // gh can print whole descriptions beside each number
+	maxWord     = 64 << 10 // bytes
+	maxItem     = 2 << 20  // bytes of a JSON value
+	maxCells    = 20_000   // in a row; a spreadsheet has at most 16,384
+	maxTitles   = 100      // lines above a table's header
+)
+
+// A List collects the references that one command was given. Every reader hands
+// them to [List.add] one at a time, so its size does not grow with the input.
 type List struct {
 	host string
-	refs []Ref // in the order given
-	seen map[Ref]bool
+	refs []Ref // distinct, in the order given
+
+	// repoNames has the key of each of refs, with the first two different repoNames given
+	// for it. Resolve compares them with its repository, and of two, one must be wrong.
+	repoNames map[Ref][]string
 
 	// homes holds the first two repositories that URLs, objects and rows name.
 	// A bare number beside them is from the same place, if that is one place.
 	homes []schema.Repo
-
-	named []entry // those with a repoName, which Resolve compares with their repository
 }
 
 // NewList returns an empty List that takes URLs on host.
-func NewList(host string) *List { return &List{host: host, seen: map[Ref]bool{}} }
+func NewList(host string) *List { return &List{host: host, repoNames: map[Ref][]string{}} }
 
 // Empty reports whether l has no reference.
 func (l *List) Empty() bool { return len(l.refs) == 0 }
@@ -43,28 +55,34 @@ type entry struct {
 	repoName string // its repository without the owner, if that is all that was given
 }
 
-func (l *List) add(entries []entry) error {
-	for _, e := range entries {
-		if e.home && len(l.homes) < 2 && !slices.ContainsFunc(l.homes, func(r schema.Repo) bool { return r.Key() == e.Repo.Key() }) {
-			l.homes = append(l.homes, e.Repo)
-		}
-		if e.repoName != "" {
-			l.named = append(l.named, e)
-		}
-		if key := e.Key(); !l.seen[key] {
-			l.seen[key] = true
-			l.refs = append(l.refs, e.Ref)
-		}
-		// Twice the limit, since Resolve may find that "7" and "acme/board#7" are one.
-		if len(l.refs) > 2*MaxRefs {
-			return tooMany(l.refs[MaxRefs])
-		}
+func (l *List) add(e entry) {
+	if e.home && len(l.homes) < 2 && !slices.ContainsFunc(l.homes, func(r schema.Repo) bool { return r.Key() == e.Repo.Key() }) {
+		l.homes = append(l.homes, e.Repo)
 	}
-	return nil
+	// Resolve may find that "7" and "acme/board#7" are one, but past twice the limit it is sure to refuse.
+	if len(l.refs) > 2*MaxRefs {
+		return
+	}
+	key := e.Key()
+	names, seen := l.repoNames[key]
+	if !seen {
+		l.refs = append(l.refs, e.Ref)
+	}
+	if e.repoName != "" && (len(names) == 0 || len(names) == 1 && !strings.EqualFold(names[0], e.repoName)) {
+		names = append(names, e.repoName)
+	}
+	l.repoNames[key] = names
 }
 
-func tooMany(first Ref) error {
-	return fmt.Errorf("more than 1,000 pull requests, from %s on; check them 1,000 at a time", text.Quote(first.String()))
+// try adds all that one of the readers finds in input, or nothing if it fails.
+func (l *List) try(read func(*List, string) error, input string) error {
+	trial := *l
+	trial.repoNames = maps.Clone(l.repoNames)
+	if err := read(&trial, input); err != nil {
+		return err
+	}
+	*l = trial
+	return nil
 }
 
 // Resolve returns the distinct references in the order given, each with its
@@ -74,20 +92,20 @@ func (l *List) Resolve(defaultRepo func() (schema.Repo, error)) (list []Ref, _ e
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range l.named {
-		if repo := cmp.Or(e.Repo, home); !strings.EqualFold(e.repoName, repo.Name) {
-			return nil, fmt.Errorf("%d is said to be in %s, which is not %s; give its repository as OWNER/NAME", e.Number, text.Quote(e.repoName), repo)
-		}
-	}
 	spellings := map[string]schema.Repo{}
 	for _, ref := range l.refs {
 		repo := cmp.Or(ref.Repo, home)
+		for _, name := range l.repoNames[ref.Key()] {
+			if !strings.EqualFold(name, repo.Name) {
+				return nil, fmt.Errorf("%d is said to be in %s, which is not %s; give its repository as OWNER/NAME", ref.Number, text.Quote(name), repo)
+			}
+		}
 		ref.Repo = cmp.Or(spellings[repo.Key()], repo)
 		spellings[repo.Key()] = ref.Repo
 		switch {
 		case slices.Contains(list, ref):
 		case len(list) == MaxRefs:
-			return nil, tooMany(ref)
+			return nil, fmt.Errorf("more than 1,000 pull requests, from %s on; check them 1,000 at a time", text.Quote(ref.String()))
 		case len(spellings) > MaxRepos:
 			return nil, fmt.Errorf("more than %d repositories, from %s on; check them %[1]d at a time", MaxRepos, text.Quote(ref.String()))
 		default:

@@ -34,6 +34,7 @@ func accepted() map[string][]string {
 			"PR\n12\n7", "id,Number\n1,12.0\n,\n2,#7\nid,Number\n3,7", "sep=;\nWeek 31;;\nA, b;\"NUMBER\";c\n1,5;12;\"two\n9;9;lines\"\n2,5; 7 ;\n",
 			"title\tnumber\n5\" disk\t12\n\"Why\" not\t7\n", "title, number\n\"a, 5\", 12\nb, 7\n", "Gr\xf6\xdfe,number\n\xe4,12\n\xfc,7\n",
 		},
+		"[my/default#7]":                  {"5 6 more\npr\n7", "5\ta\tb\topen?\npr\n7", `{"number":7,"repo":{"name":"default","owner":"my"}}`},
 		"[my/default#101 my/default#102]": {"101,102"},
 		"[]":                              {"[]", " [ ]\n", "[][[]]"},
 		"[acme/board#12 acme/board#7]": {
@@ -104,7 +105,8 @@ func refused() map[string]string {
 		"http://github.com/acme/board/pull/7": "--host", pull + "7x": "7x", pull + "7/../8": "../8", pull + "7/" + pull + "8": "pull/8",
 		"9 " + pull + "7 https://github.com/acme/big/pull/8": `"9" could be in acme/board or in acme/big`,
 
-		"id,comments\n12,3\n": "names no number", "12\tOPEN\tAn issue\tbug\t2026\n7\tOPEN\tAnother\t\t2026\n": "names no number",
+		"pr,repo\n7,default\n7,DEFAULT\n7,other\n": `"other", which is not`,
+		"id,comments\n12,3\n":                      "names no number", "12\tOPEN\tAn issue\tbug\t2026\n7\tOPEN\tAnother\t\t2026\n": "names no number",
 		"12\nPR\n7": "line 1", "12,Move\nNumber,Title\n7,Bump": "above the header", "number,title\n": "no row", "Check this, PR": "no row",
 		"title,number\nMove, 5,12\n": "line 2", "title,number\n\"a,5\n": "not valid CSV", "number\n12\n\nTotal: 1\n": "line 4", "number,title\n,Move\n": "no number",
 		"number;a\n16,129;b": `"16,129"`, "number;a\n16.000;b": `"16.000"`, "number,pr\n1,12\n": "different pull requests",

@@ -9,26 +9,27 @@ import (
 	"stillopen/schema"
 )
 
-// readRecord reads a JSON object or a table's row: some words that each name
+// addRecord reads a JSON object or a table's row: some words that each name
 // its pull request, and some that each name its repository. They must agree.
 // Its other values are never read as its number.
-func (l *List) readRecord(pulls, repos, others []string) (record entry, _ error) {
+func (l *List) addRecord(pulls, repos, others []string) error {
+	var record entry
 	for _, word := range pulls {
 		e, err := l.readWord(wholeNumber(word))
 		switch {
 		case err != nil:
-			return entry{}, err
+			return err
 		case record.Number != 0 && e.Number != record.Number:
-			return entry{}, fmt.Errorf("%s and %s are different pull requests; leave out the one that is not meant", text.Quote(pulls[0]), text.Quote(word))
+			return fmt.Errorf("%s and %s are different pull requests; leave out the one that is not meant", text.Quote(pulls[0]), text.Quote(word))
 		}
 		record.Number = e.Number
 		record.home = record.home || e.home
 		if err := record.place(e.Repo); err != nil {
-			return entry{}, err
+			return err
 		}
 	}
 	if record.Number == 0 {
-		return entry{}, errors.New("it has no number and no URL")
+		return errors.New("it has no number and no URL")
 	}
 	for _, name := range repos {
 		if !strings.Contains(name, "/") {
@@ -37,20 +38,24 @@ func (l *List) readRecord(pulls, repos, others []string) (record entry, _ error)
 		}
 		repo, err := schema.ParseRepo(name, l.host)
 		if err != nil {
-			return entry{}, fmt.Errorf("%s is not a repository; %w", text.Quote(name), err)
+			return fmt.Errorf("%s is not a repository; %w", text.Quote(name), err)
 		}
 		if err := record.place(repo); err != nil {
-			return entry{}, err
+			return err
 		}
 		record.home = true
 	}
 	for _, value := range others { // its own URL gives its repository, even in a column such as "link"
-		if ref, ok := ParseURL(value, l.host); ok && ref.Number == record.Number && record.Repo.IsZero() {
+		if !record.Repo.IsZero() || len(value) > maxWord || !strings.Contains(value, "/") {
+			continue // parsing is costly, and could not help
+		}
+		if ref, ok := ParseURL(value, l.host); ok && ref.Number == record.Number {
 			record.Repo = ref.Repo
 			record.home = true
 		}
 	}
-	return record, nil
+	l.add(record)
+	return nil
 }
 
 // place puts e in repo, unless that is zero.

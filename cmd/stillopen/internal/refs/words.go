@@ -13,36 +13,27 @@ import (
 
 // AddWords adds references that are separated by white space, commas or semicolons.
 func (l *List) AddWords(words string) error {
-	entries, err := l.readWords(words)
-	if err != nil {
-		return err
-	}
-	return l.add(entries)
-}
-
-func separator(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
-
-func (l *List) readWords(input string) (entries []entry, _ error) {
-	seen := map[entry]bool{}
-	for line := range listItems(input) {
+	for line := range listItems(words) {
 		for line != "" {
 			var word string
 			word, line = nextWord(line)
-			e, err := l.readWord(word)
-			if err != nil {
-				return nil, err
-			}
-			if !seen[e] {
-				seen[e] = true
-				entries = append(entries, e)
-			}
-			if len(entries) > 10*MaxRefs { // room for several spellings of each
-				return nil, tooMany(entries[MaxRefs].Ref)
+			if err := l.addWord(word); err != nil {
+				return err
 			}
 		}
 	}
-	return entries, nil
+	return nil
 }
+
+func (l *List) addWord(word string) error {
+	e, err := l.readWord(word)
+	if err == nil {
+		l.add(e)
+	}
+	return err
+}
+
+func separator(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
 
 // listItems yields each line without the marker of a list, and without separators at its ends.
 func listItems(input string) iter.Seq[string] {
@@ -120,6 +111,9 @@ func linkText(s string) int {
 
 // readWord reads one reference, from inside whatever is wrapped around it.
 func (l *List) readWord(word string) (entry, error) {
+	if len(word) > maxWord {
+		return entry{}, fmt.Errorf("%s is a word of over 64 KiB; give 123, #123, OWNER/NAME#123 or a pull request's URL", text.Quote(word))
+	}
 	core := unwrapWord(word)
 	if n, ok := schema.ParseNumber(core); ok {
 		return entry{Ref: Ref{Number: n}}, nil
