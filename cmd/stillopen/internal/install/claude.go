@@ -80,7 +80,7 @@ func (r *run) claudeEntry(dir string) (string, *node, error) {
 // hooks or our server. If the server is the user's own, no rule is added or removed.
 func (r *run) claudeSettings(path string, next step) (hooked bool, outcome Outcome) {
 	outcome = r.editJSON(path, "the hooks", func(d *document) error {
-		events := []string{"SessionStart", "Stop", "SubagentStop"}
+		events := []string{"SessionStart", "UserPromptSubmit", "Stop", "SubagentStop"}
 		hooked = slices.ContainsFunc(events, func(event string) bool {
 			ours, _ := r.findHooks(d, event)
 			return ours != nil

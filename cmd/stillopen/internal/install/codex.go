@@ -16,6 +16,9 @@ func (s Setup) Codex() Report {
 		if err != nil {
 			return err
 		}
+		if !r.Remove && c.hasHooks() && !r.lacksShell() {
+			r.notef("%s has hooks of yours, and setup's go in hooks.json. Codex will warn of hooks in two files. That is harmless.", path)
+		}
 		want := r.server()
 		want.EnvVars = r.Variables
 		switch r.plan(want, c.entry != nil, c.decode) {
@@ -34,10 +37,10 @@ func (s Setup) Codex() Report {
 	}
 	path = filepath.Join(dir, "hooks.json")
 	outcome := r.editJSON(path, "the hooks", func(d *document) error {
-		return r.hooks(d, path, r.hook(time.Second), "SessionStart", "Stop")
+		return r.hooks(d, path, r.hook(time.Second), "SessionStart", "UserPromptSubmit", "Stop", "SubagentStop")
 	})
 	if !r.Remove && !r.DryRun && outcome != Unchanged {
-		r.notef("Start codex, type /hooks, and trust the two stillopen hooks. Until you do, Codex skips them.")
+		r.notef("Start codex, type /hooks, and trust each stillopen hook that is new or changed. Until you do, Codex skips it.")
 	}
 	return r.Report
 }

@@ -21,7 +21,7 @@ func (s Setup) Gemini() Report {
 		}
 		want := r.hook(time.Millisecond)
 		want.Env = env
-		return r.hooks(d, path, want, "SessionStart", "AfterAgent")
+		return r.hooks(d, path, want, "SessionStart", "BeforeAgent", "AfterAgent")
 	})
 	return r.Report
 }

@@ -72,6 +72,6 @@ func (r *run) adviseGit(path, why string) {
 		r.notef("%s has a line for stillopen's `hook pre-push` already, and is left alone.", path)
 	case !r.Remove:
 		r.notef("%s Add this line at the start of your pre-push hook (%s):\n    %s\n"+
-			"It reads standard input. If the rest of the hook does too, as Git LFS does, docs/pushes.md shows how to give each a copy.", why, path, r.line(pushLine))
+			"It reads standard input. If the rest of the hook does too, as Git LFS does, docs/guide.md shows how to give each a copy.", why, path, r.line(pushLine))
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,7 +57,7 @@ func TestEntriesFollowTheFilesLayout(t *testing.T) {
 				]
 			}
 		],
-		"Stop": [
+		"UserPromptSubmit": [
 `
 	equal(t, claudeSettings, s.must(t, claudeSettings)[claudeSettings][:len(want)], want)
 	equal(t, codexConfig, s.must(t, codexConfig)[codexConfig], `model = 'm'
@@ -137,7 +139,7 @@ func TestAHookOfTheUsersIsNotDoubled(t *testing.T) {
 		text := `{"hooks": {"Stop": [{"hooks": [` + handler + `]}]}}`
 		s := newSetup(t, tree{claudeSettings: text})
 		mentions(t, s.apply(claudeSettings).Notes, "hook for Stop", "left alone")
-		equal(t, "hooks", strings.Count(readTree(t, s.Home)[claudeSettings], "hook agent"), 3)
+		equal(t, "hooks", strings.Count(readTree(t, s.Home)[claudeSettings], "hook agent"), 4)
 		equal(t, "files", s.removing().must(t, claudeSettings), tree{claudeSettings: text})
 	}
 }
@@ -186,9 +188,30 @@ func TestALaterVersionUpdatesTheVariablesAndTimeout(t *testing.T) {
 	s.Variables, s.Timeout = append(s.Variables, "GH_NEW"), time.Minute
 	s.must(t, geminiSettings)
 	files := s.must(t, codexConfig)
-	equal(t, "Gemini's entries", strings.Count(files[geminiSettings], `"GH_NEW": "${GH_NEW:-}"`), 3)
-	equal(t, "Gemini's timeouts", strings.Count(files[geminiSettings], `"timeout": 60000,`), 2)
+	equal(t, "Gemini's entries", strings.Count(files[geminiSettings], `"GH_NEW": "${GH_NEW:-}"`), 4)
+	equal(t, "Gemini's timeouts", strings.Count(files[geminiSettings], `"timeout": 60000,`), 3)
 	mentions(t, []string{files[codexConfig]}, `"GH_NEW"]`)
+}
+
+func TestEachClientGetsItsEvents(t *testing.T) {
+	for name, want := range map[string][]string{
+		claudeSettings: {"SessionStart", "Stop", "SubagentStop", "UserPromptSubmit"},
+		codexHooks:     {"SessionStart", "Stop", "SubagentStop", "UserPromptSubmit"},
+		geminiSettings: {"AfterAgent", "BeforeAgent", "SessionStart"},
+	} {
+		hooks := settingsOf(t, name, newSetup(t, nil).must(t, name)[name])["hooks"].(map[string]any)
+		equal(t, name, slices.Sorted(maps.Keys(hooks)), want)
+	}
+}
+
+func TestCodexsWarningOfHooksInTwoFilesIsExplained(t *testing.T) {
+	const trust = "[hooks.state.a]\ntrusted_hash = 'b'\n"
+	const hook = "[[hooks.Stop]]\nhooks = [{type = 'command', command = 'say done'}]\n"
+	for config, want := range map[string]bool{"": false, "[hooks]\n": false, trust: false, hook: true, trust + hook: true} {
+		s := newSetup(t, tree{codexConfig: config})
+		equal(t, config, strings.Contains(strings.Join(s.Codex().Notes, ""), "harmless"), want)
+		equal(t, "notes on removing", s.removing().Codex().Notes, nil)
+	}
 }
 
 func TestVariablesMoveTheFiles(t *testing.T) {

@@ -24,7 +24,7 @@ func TestAnotherProgramsHookIsNotOurs(t *testing.T) {
 	before := tree{codexHooks: `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "` + line + `", "timeout": 5}]}]}}`}
 	s := newSetup(t, before)
 	after := s.must(t, codexHooks)[codexHooks]
-	equal(t, "theirs and ours", []int{strings.Count(after, line), strings.Count(after, s.line(agentLine))}, []int{1, 2})
+	equal(t, "theirs and ours", []int{strings.Count(after, line), strings.Count(after, s.line(agentLine))}, []int{1, 4})
 	equal(t, "files", s.removing().must(t, codexHooks), before)
 }
 

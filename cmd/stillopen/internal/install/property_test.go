@@ -92,7 +92,7 @@ func keepsTheirs(t *rapid.T, name, before, after string) {
 		equal(t, "has a server", servers["stillopen"] != nil, true)
 	}
 	if name != codexConfig {
-		equal(t, "hooks", strings.Count(fmt.Sprint(now["hooks"]), "hook agent"), map[string]int{claudeSettings: 3, codexHooks: 2, geminiSettings: 2}[name])
+		equal(t, "hooks", strings.Count(fmt.Sprint(now["hooks"]), "hook agent"), map[string]int{claudeSettings: 4, codexHooks: 4, geminiSettings: 3}[name])
 		if before = strings.TrimPrefix(before, bom); (blank(before) || json.Valid([]byte(before))) && !json.Valid([]byte(strings.TrimPrefix(after, bom))) {
 			t.Fatalf("no longer strict JSON:\n%s", after)
 		}

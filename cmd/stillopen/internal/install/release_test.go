@@ -69,3 +69,14 @@ func TestAnEarlierReleasesEntriesAreBroughtUpToDate(t *testing.T) {
 		equal(t, "after removing", s.removing().applyAll(t), tree{})
 	})
 }
+
+// Codex trusts a hook by its position and its content, so the old ones must keep both.
+func TestAnUpgradeOnlyAppendsToCodexsHooks(t *testing.T) {
+	eachRelease(t, func(t *testing.T, s Setup) {
+		before := settingsOf(t, codexHooks, readTree(t, s.Home)[codexHooks])
+		mentions(t, s.Codex().Notes, "/hooks")
+		after := settingsOf(t, codexHooks, readTree(t, s.Home)[codexHooks])
+		equal(t, "only appended", extends(after, before), true)
+		equal(t, "events", len(after["hooks"].(map[string]any)), 4)
+	})
+}

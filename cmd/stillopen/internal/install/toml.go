@@ -100,6 +100,12 @@ func (c *config) locate() {
 	}
 }
 
+// hasHooks reports whether the file defines hooks. [hooks.state] only records which ones are trusted.
+func (c *config) hasHooks() bool {
+	events, _ := c.others["hooks"].(map[string]any)
+	return len(events) > 1 || len(events) == 1 && events["state"] == nil
+}
+
 func keyOf(n *unstable.Node) (parts []string) {
 	for key := n.Key(); key.Next(); {
 		parts = append(parts, string(key.Node().Data))
