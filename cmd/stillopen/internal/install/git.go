@@ -20,7 +20,8 @@ const (
 // os.DevNull if it turns hooks off, or "".
 func (s Setup) Git(dir, hooksPath string) Report {
 	r := run{Setup: s}
-	if filepath.Base(hooksPath) == "_" { // husky generates this folder, and runs the user's hooks from the one above
+	r.deleteLeftovers(filepath.Join(dir, "pre-push")) // even if the hook is now the user's
+	if filepath.Base(hooksPath) == "_" {              // husky generates this folder, and runs the user's hooks from the one above
 		hooksPath = filepath.Dir(hooksPath)
 	}
 	switch {

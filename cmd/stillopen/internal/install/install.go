@@ -64,6 +64,7 @@ type run struct {
 // edit changes one file, and reports what came of it.
 func (r *run) edit(path, holds string, change func(*file) error) Outcome {
 	notes := len(r.Notes)
+	r.deleteLeftovers(path)
 	r.holds = holds
 	outcome, err := edit(path, r.DryRun, change)
 	if err != nil {
