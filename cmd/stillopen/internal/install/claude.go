@@ -96,7 +96,7 @@ func (r *run) claudeSettings(path string, next step) (hooked bool, outcome Outco
 		case !r.Remove && next != leave && !slices.ContainsFunc(rules, allowsTool):
 			r.holds = both
 			return d.add([]string{"permissions", "allow"}, "", claudeRule)
-		case !r.Remove || ours < 0:
+		case !r.Remove || ours < 0: // there is no rule to add, or none to remove
 		case next == remove || hooked && next != leave:
 			r.holds = both
 			return d.remove(rules[ours])
@@ -137,7 +137,7 @@ func (r *run) claudeServer(ctx context.Context, claude string, next step) (Outco
 
 func (r *run) runClaude(ctx context.Context, claude string, args []string) error {
 	if claude == "" {
-		return errors.New("claude is not on PATH")
+		return errNoClaude
 	}
 	if r.DryRun {
 		return nil

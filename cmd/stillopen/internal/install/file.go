@@ -63,7 +63,7 @@ func edit(path string, dryRun bool, change func(*file) error) (Outcome, error) {
 	case f == old:
 		return Unchanged, nil
 	case old.mode&0o200 == 0:
-		return Unchanged, errors.New("it is read-only; make it writable, and run setup again")
+		return Unchanged, errReadOnly
 	case !old.exists:
 		outcome = Created
 	case !f.exists:

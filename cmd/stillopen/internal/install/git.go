@@ -1,6 +1,7 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -53,7 +54,9 @@ func (r *run) pushHook(path string) {
 			*f = file{mode: f.mode}
 			return nil
 		}
-		r.noteDropped(f.text)
+		if f.exists {
+			r.foundOurs(f.text)
+		}
 		if f.mode&0o100 == 0 && runtime.GOOS != "windows" { // git would skip it
 			f.mode = 0o755
 		}
@@ -65,11 +68,15 @@ func (r *run) pushHook(path string) {
 
 // adviseGit says what to do about a hook that is someone else's.
 func (r *run) adviseGit(path, why string) {
-	f, _ := read(path) // one that cannot be read needs the same advice
+	f, err := read(path)
+	if err != nil { // setup goes on, since such a hook needs the same advice
+		r.found.Errors = append(r.found.Errors, fmt.Errorf("%s cannot be read: %w", path, err))
+	}
 	switch runsUs := r.runsHook(f.text, "pre-push"); {
 	case r.Remove && runsUs:
 		r.notef("%s is your own, so it is left alone. Take its `hook pre-push` line out yourself.", path)
 	case runsUs:
+		r.found.theirs = true
 		r.notef("%s has a line for stillopen's `hook pre-push` already, and is left alone.", path)
 	case !r.Remove:
 		r.notef("%s Add this line at the start of your pre-push hook (%s):\n    %s\n"+

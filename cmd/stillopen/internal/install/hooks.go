@@ -78,11 +78,11 @@ func (s Setup) findHooks(d *document, event string) (ours []*node, theirs bool) 
 func (r *run) updateHook(d *document, n *node, want hook) error {
 	var old hook
 	n.decode(&old)
+	r.foundOurs(old.Command)
 	want.Timeout = max(want.Timeout, old.Timeout) // the user may have raised it
 	if old.Type == want.Type && old.Command == want.Command && old.Timeout == want.Timeout && maps.Equal(old.Env, want.Env) {
 		return nil
 	}
-	r.noteDropped(old.Command)
 	return d.set(n, want)
 }
 

@@ -18,7 +18,7 @@ import (
 // A Setup says what to install, and for whom.
 type Setup struct {
 	Binary    string        // the absolute path by which entries name stillopen
-	Flags     []string      // what entries pass to it: --host and --graphql-url, each with its value
+	Flags     []string      // what entries pass to it: --host, --graphql-url and --server, each with its value
 	Variables []string      // the names of the variables that it reads, which some clients would withhold
 	Timeout   time.Duration // how long a client lets a hook run
 
@@ -34,6 +34,7 @@ type Report struct {
 	Files  []File
 	Notes  []string // what the user must still do, or should know
 	Errors []error
+	found  Inspection // what the files held before the run, which [Setup.Inspect] completes
 }
 
 // A File is one that a run looked at.
@@ -63,8 +64,8 @@ type run struct {
 
 // edit changes one file, and reports what came of it.
 func (r *run) edit(path, holds string, change func(*file) error) Outcome {
-	notes := len(r.Notes)
 	r.deleteLeftovers(path)
+	notes := len(r.Notes)
 	r.holds = holds
 	outcome, err := edit(path, r.DryRun, change)
 	if err != nil {
@@ -98,6 +99,7 @@ func (r *run) notef(format string, args ...any) {
 
 // leave tells the user that an entry of their own stands where ours would.
 func (r *run) leave(entry, path string) {
+	r.found.theirs = true
 	advice := "To have setup write it, delete it and run setup again."
 	if r.Remove {
 		advice = "Delete it yourself if you no longer want it."

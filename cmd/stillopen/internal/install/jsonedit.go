@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -172,9 +173,7 @@ func (d *document) render(value any, indent string) (string, error) {
 // step returns one level of the file's indentation.
 func (d *document) step() string {
 	if d.root != nil && len(d.root.items) > 0 {
-		if step := strings.TrimPrefix(d.indentAt(d.root.items[0].start), d.indentAt(d.root.start)); step != "" {
-			return step
-		}
+		return cmp.Or(strings.TrimPrefix(d.indentAt(d.root.items[0].start), d.indentAt(d.root.start)), "  ")
 	}
 	return "  "
 }

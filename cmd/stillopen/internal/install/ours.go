@@ -10,7 +10,7 @@ import (
 // Patterns for the parts of a command that setup understands, and so may rewrite.
 const (
 	wordPattern  = `(?:` + plainPattern + `|'(?:[^']|'\\'')*'|"[^"$\\\x60]*")`
-	flagPattern  = ` (--host|--graphql-url)[ =]` + wordPattern
+	flagPattern  = ` (--host|--graphql-url|--server)[ =](` + wordPattern + `)`
 	flagsPattern = `(?:` + flagPattern + `)*`
 
 	// The binary, with or without a guard against its absence.
@@ -60,11 +60,16 @@ func (s Setup) passesOn(env map[string]string) bool {
 	return true
 }
 
-// noteDropped tells the user of the flags that a command loses by being replaced.
-func (r *run) noteDropped(command string) {
-	for _, flag := range regexp.MustCompile(flagPattern).FindAllStringSubmatch(command, -1) {
-		if !slices.Contains(r.Flags, flag[1]) {
-			r.notef("This run drops the earlier `%s`. To keep it, give it to setup again.", strings.TrimSpace(flag[0]))
+// foundOurs records an entry of ours and the flags in its command, and tells the user of any that this run drops.
+func (r *run) foundOurs(command string) {
+	r.found.ours = true
+	for _, match := range regexp.MustCompile(flagPattern).FindAllStringSubmatch(command, -1) {
+		name := match[1]
+		if !slices.Contains(r.found.Flags, name) {
+			r.found.Flags = append(r.found.Flags, name, unquote(match[2]))
+		}
+		if !slices.Contains(r.Flags, name) {
+			r.notef("This run drops the earlier `%s`. To keep it, give it to setup again.", strings.TrimSpace(match[0]))
 		}
 	}
 }

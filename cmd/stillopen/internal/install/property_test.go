@@ -132,7 +132,7 @@ func extends(now, old any) bool {
 
 func elsewhere(t *rapid.T, s Setup) Setup {
 	s.Binary = pick(t, "/usr/bin", "/home/mona/Mona's tools", `/c#/"$x" \ é`, "/a, {b} // c") + "/stillopen"
-	s.Flags = pick(t, nil, []string{"--host", "git.example.com"}, []string{"--graphql-url", "http://[::1]:8/a b"})
+	s.Flags = pick(t, nil, []string{"--host", "git.example.com", "--server", "https://mcp.example.com/mcp"}, []string{"--graphql-url", "http://[::1]:8/a b"})
 	return s
 }
 

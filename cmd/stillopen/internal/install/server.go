@@ -62,10 +62,10 @@ func (r *run) plan(want server, found bool, decode func(any) bool) step {
 		return leave
 	case r.Remove:
 		return remove
-	case want.same(old):
-		return skip
-	default:
-		r.noteDropped(shell(old.Args...))
-		return update
 	}
+	r.foundOurs(shell(old.Args...))
+	if want.same(old) {
+		return skip
+	}
+	return update
 }
