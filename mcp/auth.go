@@ -45,6 +45,9 @@ type OIDCConfig struct {
 	// caller may name.
 	RepoClaim string
 
+	// AnyRepo says that the server allows every repository, so that RepoClaim keeps no stranger out.
+	AnyRepo bool
+
 	Transport http.RoundTripper // to the issuer; nil: [http.DefaultTransport]
 	Log       zerolog.Logger    // zero: log nothing
 }
@@ -52,7 +55,7 @@ type OIDCConfig struct {
 // OIDCAuth accepts the issuer's JWTs, and serves RFC 9728 metadata so that
 // clients can find the issuer. It fails if the issuer cannot be discovered. It
 // also fails, without contacting it, for an issuer that signs for the public,
-// such as GitHub Actions, unless Claims or RepoClaim is set.
+// such as GitHub Actions, unless Claims or RepoClaim limits it to named customers.
 func OIDCAuth(ctx context.Context, cfg OIDCConfig) (*Auth, error) {
 	gate, err := access.OIDC(ctx, access.OIDCConfig(cfg))
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -171,27 +172,84 @@ func TestOIDCDiscovery(t *testing.T) {
 	}
 }
 
+const (
+	actions = "https://token.actions.githubusercontent.com"
+	google  = "https://accounts.google.com"
+	gitLab  = "https://gitlab.com"
+)
+
+// startWith discovers a stand-in for cfg's issuer, and counts the requests that it got.
+func startWith(t *testing.T, cfg mcp.OIDCConfig) (requests int, _ error) {
+	i := newIssuer()
+	i.url = cfg.Issuer
+	i.metadataPath = must(url.Parse(cfg.Issuer)).Path + "/.well-known/openid-configuration"
+	cfg.PublicURL = publicURL
+	cfg.Transport = i
+	_, err := mcp.OIDCAuth(t.Context(), cfg)
+	return i.requests, err
+}
+
 func TestAPublicIssuerIsRefusedUncontacted(t *testing.T) {
-	const actions = "https://token.actions.githubusercontent.com"
-	start := func(cfg mcp.OIDCConfig) (requests int, _ error) {
-		i := newIssuer()
-		i.url, i.metadataPath = cfg.Issuer, must(url.Parse(cfg.Issuer)).Path+"/.well-known/openid-configuration"
-		cfg.PublicURL, cfg.Transport = publicURL, i
-		_, err := mcp.OIDCAuth(t.Context(), cfg)
-		return i.requests, err
-	}
-	for _, issuer := range []string{actions, actions + "/", "https://accounts.google.com", "https://gitlab.com", "https://GitLab.com.:443"} {
-		requests, err := start(mcp.OIDCConfig{Issuer: issuer, Scopes: []string{"pulls"}, Audiences: []string{"secret"}})
+	for _, issuer := range []string{actions, actions + "/", strings.ToUpper(actions), google, gitLab, "https://GitLab.com.:443"} {
+		requests, err := startWith(t, mcp.OIDCConfig{Issuer: issuer, Scopes: []string{"pulls"}, Audiences: []string{"secret"}})
 		if requests > 0 || !strings.Contains(fmt.Sprint(err), "--oidc-claim or --oidc-repo-claim") {
 			t.Errorf("%s: %v, after %d requests", issuer, err, requests)
 		}
 	}
 	for _, cfg := range []mcp.OIDCConfig{
-		{Issuer: actions, RepoClaim: "repository"}, {Issuer: actions, Claims: map[string][]string{"repository_owner_id": {"7"}}},
+		{Issuer: actions, RepoClaim: "repository", AnyRepo: true}, {Issuer: gitLab, RepoClaim: "project_path", AnyRepo: true},
+		{Issuer: actions, RepoClaim: "workflow"}, {Issuer: actions, RepoClaim: "Repository"},
+	} {
+		if requests, err := startWith(t, cfg); requests > 0 || err == nil {
+			t.Errorf("%+v: %v, after %d requests", cfg, err, requests)
+		}
+	}
+	for _, cfg := range []mcp.OIDCConfig{
+		{Issuer: actions, RepoClaim: "repository"}, {Issuer: gitLab, RepoClaim: "project_path"},
+		{Issuer: actions, RepoClaim: "repository", AnyRepo: true, Claims: map[string][]string{"repository_owner_id": {"7"}}},
 		{Issuer: actions + "/acme"}, {Issuer: "https://gitlab.com.acme.invalid"},
 	} {
-		if _, err := start(cfg); err != nil {
+		if _, err := startWith(t, cfg); err != nil {
 			t.Errorf("%+v: %v", cfg, err)
+		}
+	}
+}
+
+func TestAPublicIssuerNeedsAClaimThatNamesACustomer(t *testing.T) {
+	// Each case is one server's claims, with spaces between them.
+	for issuer, cases := range map[string]struct{ start, refused []string }{
+		actions: {
+			start: []string{
+				"sub=repo:acme/*", "sub=repo:acme@7/*", "sub=repo:acme@*", "sub=repo:acme/board:ref:refs/heads/main", "sub=repository_owner_id:7:*",
+				"repository=acme/b*", "repository_owner=acme", "enterprise_id=7", "actor_id=7", "workflow_ref=acme/board/*",
+				"sub=repo:acme/* sub=repo:other/*", "sub=repo:* repository_owner_id=7", "ref=refs/heads/main repository_id=7",
+			},
+			refused: []string{
+				"sub=repo:*", "sub=repo*", "sub=repo:acme*", "sub=repo:/*", "sub=repo:acme:*", "sub=repo:*/board", "sub=repository_owner_id:7*", "sub=*", "enterprise=",
+				"sub=ref:refs/heads/*", "sub=environment:production", "sub=job_workflow_ref:acme/shared/*",
+				"repository=acme*", "repository_owner=acme*", "repository_owner_id=7*", "ref=refs/heads/main", "job_workflow_ref=acme/shared/*", "actor=amy",
+				"sub=repo:acme/* sub=repo:*", "sub=repo:* ref=refs/heads/main", "Repository_Owner=acme", "namespace_id=7",
+			},
+		},
+		google: {
+			start:   []string{"sub=1234", "email=ci@acme.test", "hd=acme.test"},
+			refused: []string{"sub=1*", "email=ci@*", "email=ci@acme.test*", "email=*@acme.test", "hd=acme*", "email_verified=true", "repository=acme/*"},
+		},
+		gitLab: {
+			start:   []string{"sub=project_path:acme/*", "sub=project_id:7:*", "namespace_id=7", "job_project_path=acme/*", "user_email=amy@acme.test"},
+			refused: []string{"sub=project_path:*", "sub=project_path:acme*", "sub=project_id:7*", "namespace_path=acme*", "user_email=amy@*", "ref_protected=true"},
+		},
+	} {
+		for _, pairs := range slices.Concat(cases.start, cases.refused) {
+			claims := map[string][]string{}
+			for pair := range strings.FieldsSeq(pairs) {
+				name, value, _ := strings.Cut(pair, "=")
+				claims[name] = append(claims[name], value)
+			}
+			_, err := startWith(t, mcp.OIDCConfig{Issuer: issuer, Claims: claims})
+			if refused := strings.Contains(fmt.Sprint(err), "--oidc-claim"); refused != slices.Contains(cases.refused, pairs) || !refused && err != nil {
+				t.Errorf("%s with %s: %v", issuer, pairs, err)
+			}
 		}
 	}
 }

@@ -26,6 +26,7 @@ type OIDCConfig struct {
 	Scopes    []string
 	Claims    map[string][]string
 	RepoClaim string
+	AnyRepo   bool
 	Transport http.RoundTripper
 	Log       zerolog.Logger
 }
@@ -37,9 +38,10 @@ func OIDC(ctx context.Context, cfg OIDCConfig) (Gate, error) {
 	if err != nil {
 		return Gate{}, err
 	}
-	if err := cfg.vet(); err != nil {
+	if err := cfg.refuseStrangers(); err != nil {
 		return Gate{}, err
 	}
+	cfg.warn()
 	verifier, err := discover(ctx, cfg.Issuer, cmp.Or(cfg.Transport, http.DefaultTransport))
 	if err != nil {
 		return Gate{}, err
@@ -71,13 +73,8 @@ func OIDC(ctx context.Context, cfg OIDCConfig) (Gate, error) {
 	}, nil
 }
 
-// vet refuses the settings that would let anyone in, and warns of those that
-// are unlikely to do what was meant.
-func (cfg *OIDCConfig) vet() error {
-	if example := publicIssuer(cfg.Issuer); example != "" && len(cfg.Claims) == 0 && cfg.RepoClaim == "" {
-		return fmt.Errorf("%s signs tokens for anyone, with any audience; say whose you accept with --oidc-claim or --oidc-repo-claim, such as %s",
-			cfg.Issuer, example)
-	}
+// warn logs the settings that are unlikely to do what was meant.
+func (cfg *OIDCConfig) warn() {
 	for name, values := range cfg.Claims {
 		for _, value := range values {
 			if strings.Contains(strings.TrimSuffix(value, "*"), "*") {
@@ -88,26 +85,6 @@ func (cfg *OIDCConfig) vet() error {
 	if len(cfg.Audiences) > 0 && len(cfg.Scopes) == 0 {
 		cfg.Log.Warn().Msg("if --oidc-audience is a client id, that client's ID tokens are admitted too; add --oidc-scope to keep them out")
 	}
-	return nil
-}
-
-// publicIssuer returns an example of a safe setting if issuer signs for the
-// public, and otherwise "". With a path after it, the issuer of GitHub Actions
-// is one enterprise's own.
-func publicIssuer(issuer string) (example string) {
-	u, err := url.Parse(issuer)
-	if err != nil || strings.Trim(u.Path, "/") != "" {
-		return ""
-	}
-	switch strings.TrimSuffix(strings.ToLower(u.Hostname()), ".") {
-	case "token.actions.githubusercontent.com":
-		return "--oidc-claim repository_owner_id=ID --oidc-repo-claim repository"
-	case "accounts.google.com":
-		return "--oidc-claim sub=ID"
-	case "gitlab.com":
-		return "--oidc-claim namespace_id=ID"
-	}
-	return ""
 }
 
 // verify returns the claims of a token that the issuer signed for this server,
