@@ -105,6 +105,16 @@ func TestOIDCChecksEachClaim(t *testing.T) {
 			"ok":  {{"scp": "pulls/read"}, {"scp": "api://ID/pulls/read"}},
 			"403": {{"scp": "read"}, {"scp": "pulls"}, {"scp": "ID/pulls/read"}},
 		}},
+		"a scope under the public URL": {mcp.OIDCConfig{Scopes: []string{publicURL + "/pulls"}}, cases{
+			"ok":  {{}, {"scope": publicURL + "/pulls"}, {"scope": nil, "roles": []string{"pulls"}}},
+			"403": {{"scope": "mcp/pulls /pulls"}, {"scope": "https://other.invalid/pulls"}},
+		}},
+		"a scope under an audience": {mcp.OIDCConfig{Audiences: []string{"ID", "https://app.invalid/"}, Scopes: []string{"ID/read", "https://app.invalid/write"}}, cases{
+			"ok":  {{"scp": "read write"}},
+			"403": {{"scp": "read"}, {"scp": "write"}},
+		}},
+		"a scope beside the public URL": {mcp.OIDCConfig{Scopes: []string{publicURL + "2/pulls"}}, cases{"403": {{"scp": "pulls 2/pulls"}}}},
+		"an empty audience":             {mcp.OIDCConfig{Audiences: []string{""}, Scopes: []string{"/pulls"}}, cases{"403": {{"scp": "pulls"}}}},
 		"a scope that is a URL": {mcp.OIDCConfig{Scopes: []string{"https://ID/read"}}, cases{
 			"ok":  {{"scp": "https://ID/read"}},
 			"403": {{"scp": "read /read ID/read /ID/read"}},

@@ -9,9 +9,9 @@ import {block, freeAddress, serveFlags, toolCall} from './hosting.mjs';
 
 /** Starts the server under a heading of the page, and returns the URL of /mcp, which is its public one. */
 async function documented(t, heading, issuer) {
-  const [flags] = serveFlags(block('oidc.md', heading, 'sh')), address = await freeAddress();
+  const address = await freeAddress();
+  const [flags] = serveFlags(block('oidc.md', heading, 'sh').replaceAll('https://mcp.example.com/mcp', `http://${address}/mcp`));
   flags[flags.indexOf('--oidc-issuer') + 1] = issuer;
-  flags[flags.indexOf('--public-url') + 1] = `http://${address}/mcp`;
   return serve(t, [...flags, '--listen', address, '--demo']);
 }
 

@@ -32,7 +32,7 @@ func (cfg *OIDCConfig) authorize(c claims) (Caller, error) {
 		grant = Grant{repo.Key(): true}
 	}
 	for _, scope := range cfg.Scopes {
-		if !c.hasScope(scope) {
+		if !slices.ContainsFunc(cfg.spellings(scope), c.hasScope) {
 			return Caller{}, forbidden("insufficient_scope", "insufficient scope: get a token with %q, which --oidc-scope requires", scope)
 		}
 	}
@@ -56,18 +56,28 @@ func (c claims) match(name string, values []string) bool {
 	})
 }
 
-// hasScope looks wherever providers put scopes. A client asks Entra for
-// api://ID/pulls, and gets a token that says pulls.
-func (c claims) hasScope(scope string) bool {
-	short := scope
-	rest, isEntra := strings.CutPrefix(scope, "api://")
-	if id, name, _ := strings.Cut(rest, "/"); isEntra && id != "" && name != "" {
-		short = name
+// spellings returns the ways in which a token may name scope. A client asks Entra
+// for api://ID/pulls, or for the public URL and /pulls, and its token says only pulls.
+func (cfg *OIDCConfig) spellings(scope string) []string {
+	resources := append([]string{cfg.PublicURL}, cfg.Audiences...)
+	if id, _, _ := strings.Cut(strings.TrimPrefix(scope, "api://"), "/"); id != "" {
+		resources = append(resources, "api://"+id)
 	}
+	names := []string{scope}
+	for _, resource := range resources {
+		if name, ok := strings.CutPrefix(scope, strings.TrimSuffix(resource, "/")+"/"); ok && resource != "" && name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// hasScope looks wherever providers put scopes.
+func (c claims) hasScope(scope string) bool {
 	for _, name := range []string{"scope", "scp", "roles"} {
 		held := strings.Fields(c.text(name))
 		_ = json.Unmarshal(c[name], &held) // if it is an array instead
-		if slices.Contains(held, scope) || slices.Contains(held, short) {
+		if slices.Contains(held, scope) {
 			return true
 		}
 	}
