@@ -45,7 +45,7 @@ golden: ## rewrite the golden files and schema/openapi.json
 record: ## record the cassettes again: from the fake, or from GitHub with REPO=OWNER/NAME and GH_TOKEN
 	go run ./cmd/internal/record -repo '$(REPO)'
 
-soak: build ## check verdicts against a GitHub that misbehaves, then under overload; SOAKFLAGS='-for 3s' for a short one
+soak: build ## check verdicts against a GitHub that misbehaves and under overload, then memory with huge answers; SOAKFLAGS='-for 3s' for a short one
 	@go run ./cmd/internal/soak $(SOAKFLAGS) $(BIN)
 
 bench: build ## measure a call and a start beside baselines, then replay, pushes and scan

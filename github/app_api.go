@@ -37,12 +37,14 @@ func (a appAPI) ask(ctx context.Context, c *Client, owner, method, path string, 
 	if err != nil {
 		return &schema.Error{Code: schema.NoCredential, Message: "the App's key cannot sign. Check --app-key-file.", Cause: err}
 	}
+	large := largePlace{places: c.large}
+	defer large.leave()
 	var retries backoff
 	for {
 		if failure := c.budgets.paused(budget); failure != nil { // perhaps while this call waited
 			return failure
 		}
-		x, failure := c.send(ctx, method, restRoot(c.endpoint)+path, assertion, body)
+		x, failure := c.send(ctx, &large, method, restRoot(c.endpoint)+path, assertion, body)
 		if failure == nil {
 			failure = readREST(ctx, x, owner, out)
 		}

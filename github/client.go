@@ -32,7 +32,10 @@ type Client struct {
 // NewClient returns a Client. It looks for no token until the first call.
 func NewClient(cfg Config) *Client {
 	return &Client{
-		sender:     &sender{transport: cmp.Or(cfg.Transport, http.DefaultTransport), userAgent: cmp.Or(cfg.UserAgent, "stillopen")},
+		sender: &sender{
+			transport: cmp.Or(cfg.Transport, http.DefaultTransport), userAgent: cmp.Or(cfg.UserAgent, "stillopen"),
+			large: make(chan struct{}, maxLargeBodies),
+		},
 		endpoint:   cfg.Endpoint,
 		credential: cfg.Credential,
 		budgets:    newBudgets(),

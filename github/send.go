@@ -31,13 +31,14 @@ type sender struct {
 	transport http.RoundTripper
 	userAgent string
 	buffers   sync.Pool
+	large     chan struct{} // the places that each [largePlace] shares
 }
 
 // errDropped marks a connection that was made, and then lost.
 var errDropped = errors.New("connection dropped")
 
 // send returns the answer, or else why none came.
-func (s *sender) send(ctx context.Context, method, url, token string, body []byte) (*Exchange, *schema.Error) {
+func (s *sender) send(ctx context.Context, place *largePlace, method, url, token string, body []byte) (*Exchange, *schema.Error) {
 	var connected atomic.Bool
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
 	req, err := http.NewRequestWithContext(httptrace.WithClientTrace(ctx, trace), method, url, bytes.NewReader(body))
@@ -53,7 +54,7 @@ func (s *sender) send(ctx context.Context, method, url, token string, body []byt
 	}
 	x := &Exchange{URL: url, RequestBody: body}
 	began := time.Now()
-	if err := s.receive(req, x); err != nil {
+	if err := s.receive(req, place, x); err != nil {
 		cause := withoutToken(err, token)
 		if ctx.Err() == nil && (connected.Load() || brokeOff(err)) {
 			cause = fmt.Errorf("%w: %w", errDropped, cause)
@@ -66,7 +67,7 @@ func (s *sender) send(ctx context.Context, method, url, token string, body []byt
 	return x, nil
 }
 
-func (s *sender) receive(req *http.Request, x *Exchange) error {
+func (s *sender) receive(req *http.Request, place *largePlace, x *Exchange) error {
 	resp, err := s.transport.RoundTrip(req)
 	if err != nil {
 		return err
@@ -74,29 +75,32 @@ func (s *sender) receive(req *http.Request, x *Exchange) error {
 	defer resp.Body.Close()
 	x.Status = resp.StatusCode
 	x.Header = resp.Header
-	x.Body, err = s.read(resp.Body)
+	x.Body, err = s.readStart(resp.Body)
+	switch {
+	case len(x.Body) <= maxSmallBody:
+	case x.Status == http.StatusOK:
+		x.Body, err = place.readRest(req.Context(), x.Body, resp.Body)
+	default:
+		x.Body = nil // an error page this long tells no more than its status, and would be held between attempts
+	}
 	if x.Status != http.StatusOK && req.Context().Err() == nil {
 		return nil // a refusal stands even if its body breaks off
 	}
 	return err
 }
 
-// read returns nil for a body that is too large. It reuses buffers: GitHub compresses
+// readStart stops once a body has proved to be large. It reuses buffers: GitHub compresses
 // its answers, so their length is unknown, and a new buffer would be grown many times.
-func (s *sender) read(body io.Reader) ([]byte, error) {
+func (s *sender) readStart(body io.Reader) ([]byte, error) {
 	buffer, ok := s.buffers.Get().(*bytes.Buffer)
 	if !ok {
 		buffer = new(bytes.Buffer)
 	}
 	buffer.Reset()
-	_, err := buffer.ReadFrom(io.LimitReader(body, maxBody+1))
-	switch {
-	case buffer.Len() > maxBody:
-		return nil, err
-	case buffer.Len() > maxPooledBody:
-		return buffer.Bytes(), err
+	_, err := buffer.ReadFrom(io.LimitReader(body, maxSmallBody+1))
+	if buffer.Len() <= maxPooledBody {
+		defer s.buffers.Put(buffer)
 	}
-	defer s.buffers.Put(buffer)
 	return bytes.Clone(buffer.Bytes()), err
 }
 

@@ -64,7 +64,7 @@ func (s *Server) run(ctx context.Context, who access.Caller, arguments []byte, o
 func encode(a github.Answer) (string, error) {
 	var text strings.Builder
 	if a.Exchange != nil {
-		text.Grow(len(a.Exchange.Body)) // a result is about as long as GitHub's answer
+		text.Grow(min(len(a.Exchange.Body), 1<<20)) // a result is about as long as any ordinary answer of GitHub's
 	}
 	err := json.MarshalWrite(&text, a.Result)
 	return text.String(), err

@@ -1,7 +1,7 @@
-// Soak loads a stillopen binary in two phases, and prints a Markdown table for
+// Soak loads a stillopen binary in three phases, and prints a Markdown table for
 // each. In the first its GitHub, a fake, misbehaves. In the second it is called
-// at three times its capacity. Every verdict is checked against the fake's
-// truth, and everything stays on loopback.
+// at three times its capacity. Both check every verdict against the fake's
+// truth. In the third GitHub's answers are huge. Everything stays on loopback.
 //
 //	go run ./cmd/internal/soak [-for 1m] [-callers 200] [-seed 1] BINARY
 package main
@@ -23,7 +23,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.DurationVar(&o.duration, "for", time.Minute, "how long to call in each phase")
+	flag.DurationVar(&o.duration, "for", time.Minute, "how long to call in each of the first two phases")
 	flag.IntVar(&o.callers, "callers", 200, "concurrent callers of the first phase")
 	flag.Uint64Var(&o.seed, "seed", 1, "seed of the calls and the faults")
 	flag.Parse()
@@ -38,6 +38,7 @@ func main() {
 	}{
 		{"With faults", soakWithFaults, faultLimits()},
 		{"At 3 times capacity", soakWithOverload, overloadLimits()},
+		{"With 50 huge answers at once", soakWithLargeAnswers, burstLimits()},
 	} {
 		counts := newTally(phase.limits)
 		if err := phase.run(context.Background(), o, counts); err != nil {

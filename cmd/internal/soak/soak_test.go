@@ -19,6 +19,7 @@ func TestEachLimitCanFailASoak(t *testing.T) {
 		{overloadLimits(), map[string]int{
 			countVerdicts: 0, countWrong: 1, countPeakMiB: 150, countCapacity: 84, countQuietFailed: 1, countAbandoned: 1, "greedy calls: rate-limited": 0,
 		}},
+		{burstLimits(), map[string]int{countPeakMiB: 300, "calls: ok": 49}},
 	} {
 		for name, figure := range tc.bad {
 			counts := newTally(tc.limits)
