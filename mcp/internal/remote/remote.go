@@ -1,0 +1,107 @@
+// Package remote asks another stillopen server, and trusts nothing that it says.
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/rs/zerolog"
+
+	"stillopen/github"
+	"stillopen/schema"
+)
+
+const (
+	maxReply  = 8 << 20 // 100 rows with 100 reviewers each, as text and as structure, take about 3 MiB
+	maxLogged = 64 << 10
+)
+
+// Source is [stillopen/mcp.RemoteConfig], which documents it.
+type Source struct {
+	URL, Token, Host, Version string
+	Transport                 http.RoundTripper
+}
+
+// Ask implements [github.Source]. It never sends a caller's GitHub token.
+func (s Source) Ask(ctx context.Context, req schema.Request, _ string) (github.Answer, error) {
+	req.Limit = cmp.Or(req.Limit, 30) // the tool's default, which read must know too
+	reply, err := s.call(ctx, req)
+	if err != nil {
+		s.log(ctx, err.Error())
+		return github.Answer{}, unanswered(ctx, err)
+	}
+	result, err := read(reply, req)
+	if err != nil {
+		s.log(ctx, string(reply))
+	}
+	return github.Answer{Result: result}, err
+}
+
+// call returns the result of one tools/call. It uses the SDK's client connection with no
+// session on top: revision 2026-07-28 needs none, and opening one costs a round trip.
+func (s Source) call(ctx context.Context, req schema.Request) ([]byte, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	params, err := json.Marshal(sdk.CallToolParams{
+		Meta: sdk.Meta{sdk.MetaKeyProtocolVersion: "2026-07-28", sdk.MetaKeyClientCapabilities: struct{}{}},
+		Name: schema.ToolName,
+		Arguments: struct {
+			schema.Request
+			Repo string `json:"repo"` // a URL, which a server for another GitHub host refuses
+		}{req, "https://" + s.Host + "/" + req.Repo.String()},
+	})
+	if err != nil {
+		return nil, err
+	}
+	transport := sdk.StreamableClientTransport{Endpoint: s.URL, HTTPClient: &http.Client{Transport: s}, MaxRetries: -1}
+	conn, err := transport.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	id, _ := jsonrpc.MakeID("call") // any string is an id
+	if err := conn.Write(ctx, &jsonrpc.Request{ID: id, Method: "tools/call", Params: params}); err != nil {
+		return nil, err
+	}
+	message, err := conn.Read(ctx)
+	if reply, ok := message.(*jsonrpc.Response); ok && reply.ID == id {
+		return reply.Result, reply.Error
+	}
+	return nil, cmp.Or(err, errors.New("the server sent something other than the reply"))
+}
+
+// RoundTrip adds the bearer and bounds the reply. Any status but 200 is an
+// error, so no redirect is followed.
+func (s Source) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("User-Agent", "stillopen/"+s.Version)
+	if s.Token != "" {
+		r.Header.Set("Authorization", "Bearer "+s.Token)
+	}
+	resp, err := cmp.Or(s.Transport, http.DefaultTransport).RoundTrip(r)
+	if err != nil {
+		return nil, err
+	}
+	resp.Body = http.MaxBytesReader(nil, resp.Body, maxReply)
+	if resp.StatusCode == http.StatusOK {
+		return resp, nil
+	}
+	defer resp.Body.Close()
+	words, _ := io.ReadAll(resp.Body) // the status stands even if the body breaks off
+	return nil, &refusal{resp.StatusCode, string(words)}
+}
+
+// log gives the server's own words to the operator, without the token if it echoed that.
+func (s Source) log(ctx context.Context, words string) {
+	if s.Token != "" {
+		words = strings.ReplaceAll(words, s.Token, "[redacted]")
+	}
+	zerolog.Ctx(ctx).Debug().Str("reply", words[:min(len(words), maxLogged)]).Msg("the server gave no result")
+}
