@@ -1,5 +1,5 @@
 // Package claims finds the pull requests that a text mentions, and what it says
-// of each: that it is open, that it has ended, or neither.
+// of each: that it is open, has merged, has ended somehow, or nothing.
 //
 // The text is Markdown or plain English. It is cut into blocks, those into
 // sentences of tokens, and each sentence is matched against the table in
@@ -12,13 +12,14 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
-	"stillopen/cmd/stillopen/internal/markdown"
 	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/schema"
 )
 
-const maxMentions = 500_000 // in one text: far more than any report has
+// MaxMentions is the most that one text may have: far more than any report has.
+const MaxMentions = 500_000
 
 // A State is what a text says of a pull request.
 type State uint8
@@ -27,7 +28,8 @@ type State uint8
 const (
 	Neither State = iota
 	Open          // the text would be wrong or misleading had it merged
-	Ended         // it has merged or been closed
+	Ended         // any other ending, or a hint of one outside quotation marks
+	Merged        // the text states as a fact that this very pull request has merged
 )
 
 // A Mention is one reference in a text.
@@ -35,6 +37,7 @@ type Mention struct {
 	refs.Ref
 	Line       int // from 1
 	State      State
+	Hinted     bool // only a quotation or JSON says that it has ended, which makes and withdraws no claim
 	MayBeIssue bool // it is a bare #123, not "PR #123", OWNER/NAME#123 or a URL
 
 	// Beside is what looks like a repository next to a bare number, as in "PR 1
@@ -44,7 +47,9 @@ type Mention struct {
 
 // A Reading is what a text says of pull requests.
 type Reading struct {
-	Mentions []Mention // in order
+	Mentions   []Mention // in order
+	NamesThePR bool      // it says "the PR" or "this pull request", with no number or URL after that
+	HasEnding  bool      // it has an ending or a hint of one, of anything; false unless [MayRefer] is true
 }
 
 // Read reads a text, in time and memory that are linear in its length. URLs
@@ -53,19 +58,34 @@ func Read(text, host string) (Reading, error) {
 	if !MayRefer(text) {
 		return Reading{}, nil
 	}
-	r := reader{host: host, definitions: markdown.Definitions(text), outline: outline{scopes: []scope{{}}}}
-	for b := range markdown.Blocks(text) {
-		r.readBlock(b)
+	var reading Reading
+	mentions := readText(text, host, &reading, false)
+	if len(mentions) > MaxMentions {
+		return Reading{}, fmt.Errorf("the text mentions pull requests more than %d times; split it into smaller texts", MaxMentions)
 	}
-	if len(r.mentions) > maxMentions {
-		return Reading{}, fmt.Errorf("the text mentions pull requests more than %d times; split it into smaller texts", maxMentions)
+	hinted := map[Mention]bool{}
+	if strings.ContainsAny(text, `"“'‘`) { // quoted words make no claim, so read again as if unquoted, for the endings that this adds
+		for _, m := range readText(text, host, &reading, true) {
+			hinted[m.Mention] = hinted[m.Mention] || m.state() == Ended
+		}
+		for _, m := range mentions {
+			hinted[m.Mention] = hinted[m.Mention] && m.state() != Ended
+		}
 	}
-	mentions := make([]Mention, len(r.mentions))
-	for i, m := range r.mentions {
-		mentions[i] = m.Mention
-		mentions[i].State = m.state()
+	reading.Mentions = make([]Mention, len(mentions))
+	retracted := map[int]bool{} // by number, here or further on in the text
+	for i, m := range slices.Backward(mentions) {
+		state, list := m.state(), cmp.Or(m.list, m)
+		retracted[m.Number] = retracted[m.Number] || m.retracted || list.retracted
+		if state == Ended && (m.merged || list.merged) && !retracted[m.Number] {
+			state = Merged
+		}
+		m.Hinted = state < Ended && (hinted[m.Mention] || m.object.hintsEnding())
+		m.State = state
+		reading.Mentions[i] = m.Mention
+		reading.HasEnding = reading.HasEnding || state >= Ended
 	}
-	return Reading{Mentions: mentions}, nil
+	return reading, nil
 }
 
 // Find yields the mentions that [Read] finds, or none if it fails.
@@ -77,17 +97,25 @@ func Find(text, host string) iter.Seq[Mention] {
 // A mention gathers the evidence for its State.
 type mention struct {
 	Mention
-	said      State // of it, outright: "#1 is open"
-	asked     bool  // someone is to review or merge it
-	suggested State // by a label or a stray ending in its sentence: "Merged: #1"
-	implied   State // by its heading or lead-in
-	foreign   bool  // it is the number of something else, such as an issue
+	said      State   // of it, outright: "#1 is open"
+	asked     bool    // someone is to review or merge it
+	suggested State   // by a label or a stray ending in its sentence: "Merged: #1"
+	implied   State   // by its heading or lead-in
+	foreign   bool    // it is the number of something else, such as an issue
+	quoted    bool    // it is in a quotation, with other words
+	enclosed  bool    // it is alone in parentheses: "the parser (#1)"
+	merged    bool    // its ending is the fact of a merge
+	retracted bool    // "#1 was not merged", which also cancels an earlier mention's merge
+	object    *object // of JSON, if it is in one
 
 	list *mention // gathers what is said of all of "#1, #2 and #3", if it is in such a list
 }
 
-// state weighs the evidence, the strongest first.
+// state weighs the evidence, the strongest first. A merge is only Ended here.
 func (m *mention) state() State {
+	if m.quoted {
+		return Neither
+	}
 	list := cmp.Or(m.list, m)
 	said := max(m.said, list.said)
 	suggested := max(m.suggested, list.suggested)

@@ -122,7 +122,7 @@ func TestStates(t *testing.T) {
 		"ended ended":   {"Merged #1 for the parser, #2 for the docs.", "#1 (parser), #2 (docs) merged."},
 	} {
 		for _, text := range texts {
-			if got := describe(t, text, func(m claims.Mention) string { return [...]string{"neither", "open", "ended"}[m.State] }); got != want {
+			if got := describe(t, text, func(m claims.Mention) string { return [...]string{"neither", "open", "ended", "ended"}[m.State] }); got != want {
 				t.Errorf("%q: got %q, want %q", text, got, want)
 			}
 		}
@@ -139,8 +139,8 @@ func TestAStatusLineSpeaksOnlyOfARecentPullRequest(t *testing.T) {
 }
 
 func TestTooManyMentions(t *testing.T) {
-	most := "PRs " + strings.Repeat("1,", 500_000)
-	if got := len(read(t, most+" and issue #2").Mentions); got != 500_000 {
+	most := "PRs " + strings.Repeat("1,", claims.MaxMentions)
+	if got := len(read(t, most+" and issue #2").Mentions); got != claims.MaxMentions {
 		t.Errorf("got %d mentions", got)
 	}
 	if _, err := claims.Read(most+"1", "github.com"); err == nil || !strings.Contains(err.Error(), "split it") {
@@ -148,15 +148,16 @@ func TestTooManyMentions(t *testing.T) {
 	}
 }
 
-func FuzzFind(f *testing.F) {
-	for _, p := range passages(f)[:100] {
+func FuzzRead(f *testing.F) {
+	for _, p := range load(f, "testdata/claims.jsonl")[:100] {
 		f.Add(p.Text)
 	}
 	f.Add("- [x] `a/b#1` ~~#2~~ <a href=\"b\">#3</a> [#4][c] (“#5”)\n\n[c]: a/b\n<!--\n-->\n> d\n```")
+	f.Add(`The PR's 'done': [{"url": "a/b#1", "state": "MERGED", "c": {"d": "I merged \"#2\"?"}}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		lines, last := strings.Split(text, "\n"), 1
 		for _, m := range read(t, text).Mentions {
-			if m.Line < last || m.Line > len(lines) || m.State > claims.Ended || m.Number < 1 {
+			if m.Line < last || m.Line > len(lines) || m.State > claims.Merged || m.Hinted && m.State >= claims.Ended || m.Number < 1 {
 				t.Fatalf("%+v after line %d", m, last)
 			}
 			// A link's target may stand on another line, or be escaped.
@@ -166,4 +167,30 @@ func FuzzFind(f *testing.F) {
 			last = m.Line
 		}
 	})
+}
+
+func TestThePR(t *testing.T) {
+	type flags struct{ namesThePR, hasEnding bool }
+	for want, texts := range map[flags][]string{
+		{true, false}: {
+			"The PR is waiting for CI.", "The PR is not merged yet.", "Done. This pull request needs a review.", "See the **PR**'s checks.", "I updated the\nPR.",
+			"The PR is 3 commits behind.", "Once the PR is merged, deploy.", `{"summary": "The PR is up.", "merged": false}`,
+		},
+		{true, true}: {
+			"I merged the PR.", "Sam closed this PR.", "The PR is fine. Its parent has landed.", `The PR shows "Merged".`, `{"summary": "See the PR.", "merged": true}`,
+			"The PR follows #1 (merged).",
+		},
+		{false, true}: {"The PR #1 has merged."},
+		{false, false}: {
+			"The PR #16133 is open.", "The PR 1 is open.", "The PR (#1) is open.", "The PR: https://example.com/1", "The PR is at https://github.com/a/b/pull/1",
+			"The PR [#1](https://github.com/a/b/pull/1)", "The PR a/b#1", "The PRs are open.", "The pull requests are open.", "The price", "Bathe PR", "`the PR`", "```\nthe PR\n```",
+		},
+	} {
+		for _, text := range texts {
+			reading := read(t, text)
+			if got := (flags{reading.NamesThePR, reading.HasEnding}); got != want {
+				t.Errorf("%q: got %+v, want %+v", text, got, want)
+			}
+		}
+	}
 }

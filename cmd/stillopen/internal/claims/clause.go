@@ -94,12 +94,6 @@ func (c *clause) object(start, end int) *mention {
 	return nil
 }
 
-// hasOtherObject reports whether the cue that ends at end has an object that is
-// not a pull request.
-func (c *clause) hasOtherObject(end int) bool {
-	return end+1 < c.end && c.words[end].is(article) && !c.words[end+1].is(pronoun)
-}
-
 // isLabel reports whether the clause speaks of later references: "Merged: #1".
 func (c *clause) isLabel(earlier topic) bool {
 	if earlier.role == absent {
@@ -113,18 +107,13 @@ func (c *clause) isLabel(earlier topic) bool {
 func (c *clause) antecedent(t topic) topic {
 	switch mark := c.start - 1; {
 	case wordAt(c.words, mark) == "which" && wordAt(c.words, mark-2) == reference:
-		return topic{c.words[mark-2].ref, inner}
+		return topic{mention: c.words[mark-2].ref, role: inner}
 	case wordAt(c.words, mark) == "which", c.mark() == ":" && c.end == len(c.words)-1:
 		return topic{}
 	case wordAt(c.words, mark) == ":" && mark > 0 && !c.words[mark-1].is(filler) && !c.words[mark-1].isReference():
 		return topic{} // "Deployment: pending"
 	}
 	return t
-}
-
-// pronominal reports whether one of the last few words before end is a pronoun.
-func (c *clause) pronominal(end int) bool {
-	return slices.ContainsFunc(c.words[max(c.start, end-8):end], func(t token) bool { return t.is(pronoun) })
 }
 
 func startsWithReference(words []token) bool {

@@ -115,6 +115,13 @@ const (
 	tail                          // may follow a state: the $ of a pattern
 	counted                       // the #1 after it is not a pull request
 	unfinished                    // a line that ends with it goes on in the next
+
+	// These decide only whether an ending is the fact of a merge.
+	auxiliary // may stand between a subject and "merged"; so may any adverb in -ly
+	sequel    // may follow "merged"
+	hedge     // nothing in its sentence is a fact
+	unreal    // nothing in its clause or after it is, up to ";", "but" or a clause about "I"
+	rival     // "it" may now mean this: "I fetched main and merged it"
 )
 
 // classes lists the words of each class.
@@ -134,5 +141,19 @@ func classes() map[class]string {
 		counted: "issue issues bug bugs ticket task tasks step steps item items finding findings comment question option " +
 			"build run job ci test todo phase round rule problem point priority attempt risk gap blocker decision",
 		unfinished: ", and or the is are once when until pr prs merge",
+
+		auxiliary: "i we you ve is are was were has have got been now already just also since it they both all each the this pr pull request " +
+			"status state squash auto " + ticked,
+		sequel: "into to on as at via through after since about today yesterday earlier later last overnight morning afternoon evening week " +
+			"too already now successfully " + ticked,
+		hedge: "think thought doubt wonder believe believed guess suspect hope hopefully probably likely apparently presumably supposedly reportedly " +
+			"allegedly perhaps maybe possibly seem seems seemed appear appears assume assumes assumed assuming suppose imagine pretend unsure unclear " +
+			"unverified unconfirmed say says said saying claim claims claimed told tells heard reported reports according stale " +
+			"local locally dry trial scratch throwaway temporary temporarily worktree simulated simulation mock fixture example almost nearly partly partially " +
+			"wrong wrongly mistake mistakenly incorrectly misread",
+		unreal: "will ll d let shall should would could might must can need needs want wants like expect expects expected looks sounds " +
+			"if unless once until till til whenever moment whether provided before had being get not nobody no none never without except " +
+			"plan planned goal goals target next todo tomorrow steps criteria definition checklist prerequisites requires require ensure sure verify " + unticked,
+		rival: "main master trunk develop origin upstream base parent dependency branch patch commits fixes changes",
 	}
 }

@@ -5,7 +5,7 @@ import "slices"
 // liftAsides reads and removes the parentheses that follow a reference, so that
 // "#1 (draft) and #2 (docs) are open" becomes a plain list. It also unwraps a
 // reference that is alone in them. It reuses the memory of words.
-func liftAsides(words []token) []token {
+func liftAsides(words []token, hedged bool) []token {
 	kept := words[:0]
 	for i := 0; i < len(words); i++ {
 		var aside []token
@@ -17,9 +17,10 @@ func liftAsides(words []token) []token {
 		}
 		switch {
 		case aside != nil && wordAt(kept, len(kept)-1) == reference:
-			read(aside, topic{kept[len(kept)-1].ref, leading})
+			read(aside, topic{mention: kept[len(kept)-1].ref, role: leading}, hedged)
 			i += len(aside) + 1
 		case len(aside) == 1 && aside[0].isReference():
+			aside[0].ref.enclosed = true
 			kept = append(kept, aside[0])
 			i += 2
 		default:

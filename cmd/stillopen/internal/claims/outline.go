@@ -15,12 +15,14 @@ type outline struct {
 type scope struct {
 	rank int
 	status
+	hedged bool // it stands under words such as "Plan:", so it states no fact
 }
 
 // A status is what words with no reference say, such as the heading "Open PRs".
 type status struct {
 	open, ended bool
 	done        bool // as often about the writer's work, so it ends only an entry
+	merged      bool // the ending is the fact of a merge, as in "Merged today"
 }
 
 func (o *outline) current() *scope { return &o.scopes[len(o.scopes)-1] }
@@ -37,11 +39,11 @@ func (o *outline) enter(b markdown.Block) {
 	if b.Kind == markdown.Heading && o.current().rank == 1 {
 		above = status{open: above.open} // the title "Three merged today" is not about each section
 	}
-	o.scopes = append(o.scopes, scope{b.Rank, above})
+	o.scopes = append(o.scopes, scope{b.Rank, above, o.current().hedged})
 }
 
 // imply gives a sentence's mentions, and its entry if any, what the outline says.
-func (o *outline) imply(b markdown.Block, mentions []*mention, entry *mention) {
+func (o *outline) imply(b markdown.Block, mentions []*mention, entry *mention, entryIsFact bool) {
 	here := o.current()
 	if entry != nil && o.leadIn != (status{}) {
 		here.status = o.leadIn
@@ -56,8 +58,10 @@ func (o *outline) imply(b markdown.Block, mentions []*mention, entry *mention) {
 		entry.implied = Open
 	} else if entry != nil && (here.ended || here.done) {
 		entry.implied = Ended
+		entry.merged = entry.merged || here.merged && entryIsFact && entry.said == Neither
 	}
-	// "Open" goes on to the next line of a paragraph of entries, but not to an item's details.
+	// "Open" and "merged" go on to the next line of a paragraph of entries, but not to an item's details.
+	here.merged = here.merged && entry != nil && b.Kind == markdown.Paragraph
 	here.open = here.open && entry != nil && b.Kind == markdown.Paragraph
 }
 
@@ -66,13 +70,14 @@ func (o *outline) imply(b markdown.Block, mentions []*mention, entry *mention) {
 func (o *outline) label(says status, fragment bool) {
 	here, above := o.current(), o.scopes[len(o.scopes)-2]
 	o.leadIn = status{}
+	here.merged = false
 	switch {
 	case says == status{open: true}, says == status{done: true}:
 		here.status = says
 	case says.open: // "Open and merged"
 		here.status = status{}
 	case fragment && says.ended:
-		here.status = status{ended: true}
+		here.status = status{ended: true, merged: says.merged}
 	case fragment: // "Notes:" starts another subject, and keeps only an ending from further up
 		here.status = status{ended: here.ended && above.ended, done: here.done && above.done}
 	}

@@ -13,6 +13,8 @@ const (
 
 // A reader carries what one sentence needs to know of those before it.
 type reader struct {
+	reading     *Reading // for what it finds of the whole text
+	unquote     bool     // read quoted words like any others
 	host        string
 	definitions map[string]string // of links
 	mentions    []*mention        // all so far
@@ -26,6 +28,14 @@ type reader struct {
 	age   int   // how many sentences ago that was
 }
 
+func readText(text, host string, reading *Reading, unquote bool) []*mention {
+	r := reader{reading: reading, unquote: unquote, host: host, definitions: markdown.Definitions(text), outline: outline{scopes: []scope{{}}}}
+	for b := range markdown.Blocks(text) {
+		r.readBlock(b)
+	}
+	return r.mentions
+}
+
 func (r *reader) readBlock(b markdown.Block) {
 	r.outline.enter(b)
 	if b.Kind != markdown.Row {
@@ -36,13 +46,13 @@ func (r *reader) readBlock(b markdown.Block) {
 	}
 	first := true
 	flush := func() {
-		if len(r.words) > 0 && len(r.mentions) <= maxMentions { // beyond that, Read refuses the text
+		if len(r.words) > 0 && len(r.mentions) <= MaxMentions { // beyond that, Read refuses the text
 			r.readSentence(b, r.words, first)
 			first = false
 		}
 		r.words = r.words[:0]
 	}
-	l := lexer{host: r.host, inline: markdown.Inline{Definitions: r.definitions}, text: b.Text, line: b.Line, emit: func(t token) {
+	l := lexer{reading: r.reading, unquote: r.unquote, host: r.host, inline: markdown.Inline{Definitions: r.definitions}, text: b.Text, line: b.Line, emit: func(t token) {
 		if t.word != lineEnd {
 			r.words = append(r.words, t)
 		}
@@ -71,13 +81,17 @@ func (r *reader) readSentence(b markdown.Block, words []token, first bool) {
 	listed := first && (b.Kind == markdown.Item || b.InTable()) || startsWithReference(words) && (fragment || len(words) == 2)
 
 	r.age++
-	s := read(words, r.earlierTopic(b, words, first))
+	here := r.outline.current()
+	startsPlan := fragment && hasAny(words, hedge|unreal) && (mentions == nil || words[len(words)-1].word == ":")
+	s := read(words, r.earlierTopic(b, words, first), here.hedged)
+	here.hedged = here.hedged || startsPlan
+	r.reading.HasEnding = r.reading.HasEnding || s.hasEnding
 	switch {
 	case s.own:
 		if !listed {
 			s.entry = nil
 		}
-		r.outline.imply(b, mentions, s.entry)
+		r.outline.imply(b, mentions, s.entry, s.entryIsFact)
 		r.mentions = append(r.mentions, slices.DeleteFunc(mentions, func(m *mention) bool { return m.foreign })...)
 		r.topic = s.topic
 		r.rank = b.Rank
@@ -93,9 +107,7 @@ func (r *reader) earlierTopic(b markdown.Block, words []token, first bool) topic
 	if b.Kind == markdown.Heading || b.InTable() || words[len(words)-1].word == ":" {
 		return topic{}
 	}
-	named := slices.ContainsFunc(words[:min(2, len(words))], func(t token) bool {
-		return t.word == "pr" || t.word == "pull" || t.word == "status" || t.word == "state"
-	})
+	named := isAny(words, 0, "pr pull status state") || isAny(words, 1, "pr pull status state")
 	beside := !first || b.Rank > r.rank || words[0].is(pronoun)
 	if named && r.age <= topicLife || beside && r.age == 1 && (words[0].is(pronoun) || !slices.ContainsFunc(words, token.isReference)) {
 		return r.topic

@@ -12,11 +12,14 @@ import (
 // gap is what may stand between "PR" and its number.
 const gap = " *_\u00a0"
 
-// MayRefer reports whether a text has a number after "#", "PR" or the like. If
-// not, [Read] finds nothing. Most of an agent's messages then cost a hook nothing.
+// MayRefer reports whether a text has a number after "#", "PR" or the like, or
+// says "the PR". If not, [Read] finds nothing, so most messages cost a hook nothing.
 func MayRefer(text string) bool {
-	for i := 1; i < len(text); i++ {
-		if !isDigit(rune(text[i])) || isDigit(rune(text[i-1])) {
+	for i, c := range text {
+		if (c == 't' || c == 'T') && namesThePR(text[i:]) {
+			return true
+		}
+		if i == 0 || !isDigit(c) || isDigit(rune(text[i-1])) {
 			continue
 		}
 		before := strings.TrimRight(text[:i], gap)
@@ -27,6 +30,21 @@ func MayRefer(text string) bool {
 		}
 	}
 	return false
+}
+
+// namesThePR reports whether s starts with "the PR" or the like, and does not
+// go on to say which, as "the PR (#1)" and "the PR is at https://…" do.
+func namesThePR(s string) bool {
+	rest, ok := cutAny(s, "the ", "this ", "the\n", "this\n")
+	rest, named := cutAny(strings.TrimLeft(rest, gap), "pr", "pull request", "pull-request")
+	if !ok || !named || span(rest, isAlnum) > 0 {
+		return false
+	}
+	rest = strings.TrimLeft(rest, gap+"\r\n:([<`—–-")
+	which, _ := cutAny(rest, "is at ", "is ", "at ")
+	_, isURL := cutAny(which, "http://", "https://", "github.com/")
+	_, _, isNumber := number(which[span(which, inRepoName):]) // #1 or acme/api#1
+	return !isURL && !isNumber && span(rest, isDigit) == 0
 }
 
 // reference reads the reference or the URL that starts s, if any.
@@ -179,7 +197,8 @@ func number(s string) (n int, rest string, ok bool) {
 }
 
 func (l *lexer) mention(ref refs.Ref, mayBeIssue bool) {
-	l.put(newReference(&mention{Mention: Mention{Ref: ref, Line: l.line, MayBeIssue: mayBeIssue}}))
+	m := Mention{Ref: ref, Line: l.line, MayBeIssue: mayBeIssue}
+	l.put(newReference(&mention{Mention: m, quoted: l.at < l.quoteEnd && l.masked, object: l.object}))
 }
 
 func newReference(m *mention) token { return token{word: reference, class: tail, ref: m} }

@@ -12,12 +12,18 @@ type sentence struct {
 	entry *mention // what a heading above it would be about
 	label State    // what it says of the references to come, as in "Merged: #1"
 	stray status   // what it says, but of no reference
+
+	hasEnding      bool // of anything
+	hedged, unreal bool // it has a word of that class, which is still in force
+	announces      bool // it has stated a merge of the next reference, as in "Merged: #1"
+	entryIsFact    bool // a heading may state that the entry has merged
 }
 
 // A topic is what a clause with no subject of its own is about.
 type topic struct {
 	*mention
-	role role
+	role     role
+	rivalled bool // "it" may mean something that was named since
 }
 
 // A role is how a reference stands in its clause. The greater makes the better topic.
@@ -30,10 +36,11 @@ const (
 	leading      // "#1 is"
 )
 
-// read judges a sentence, which may go on about an earlier topic.
-func read(words []token, earlier topic) sentence {
-	s := sentence{topic: earlier}
-	words = joinLists(liftAsides(words))
+// read judges a sentence, which may go on about an earlier topic. If it is
+// hedged, as the steps of a plan are, it states no merge.
+func read(words []token, earlier topic, hedged bool) sentence {
+	s := sentence{topic: earlier, hedged: hedged || hasAny(words, hedge)}
+	words = joinLists(liftAsides(words, s.hedged))
 	last := len(words) - 1 // the index of the last reference
 	for last >= 0 && !words[last].isReference() {
 		last--
@@ -44,9 +51,11 @@ func read(words []token, earlier topic) sentence {
 			end++
 		}
 		c := clause{words: words, start: start, end: end, inAside: inAside, referenceLater: end < last}
+		s.unreal = s.unreal && !isAny(words, start-1, "; but") && !isAny(words, start, "i we") || hasAny(words[start:end], unreal)
 		s.readClause(&c)
+		s.announces = s.announces && c.mark() != ";" && wordAt(words, start-1) != ":"
 		inAside = c.mark() == "(" || inAside && c.mark() != ")"
-		if s.own && slices.Contains([]string{";", fullStop, "but", "so"}, c.mark()) {
+		if s.own && isAny(words, end, "; . but so") {
 			s.label = Neither
 		}
 		start = end + 1
@@ -79,13 +88,14 @@ func (s *sentence) readClause(c *clause) {
 			s.meet(c, i)
 		} else if i >= cueEnd {
 			c.pass(c.words[i])
+			s.topic.rivalled = s.topic.rivalled || c.words[i].is(rival)
 		}
 	}
 }
 
 // meet takes note of the reference at i.
 func (s *sentence) meet(c *clause, i int) {
-	t := topic{c.words[i].ref, c.roleOf(i)}
+	t := topic{mention: c.words[i].ref, role: c.roleOf(i)}
 	if c.inAside && s.own {
 		t.role = oblique
 	}
@@ -96,7 +106,13 @@ func (s *sentence) meet(c *clause, i int) {
 	}
 	if isEntry && s.entry == nil {
 		s.entry = t.mention
+		s.entryIsFact = (t.role == leading || t.enclosed) && !s.hedged && !s.unreal
 	}
+	if s.announces && t.role == leading && isAny(c.words, c.start-1, ": - | (") && !isAny(c.words, i+1, "is are has have will") {
+		t.merged = true
+	}
+	s.announces = false
+	s.topic.rivalled = true
 	if !s.own || t.role >= s.topic.role {
 		s.topic = t
 	}
@@ -116,6 +132,9 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 			m.said = max(m.said, state)
 		}
 	}
+	s.hasEnding = s.hasEnding || state == Ended && e != done
+	s.narrow(c, e, start, end)
+	hasOtherObject := end+1 < c.end && c.words[end].is(article) && !c.words[end+1].is(pronoun) // "merged the two files"
 	switch {
 	case state == Neither, e == asked && c.words[0].word == ticked: // a ticked task asks nothing
 	case e == done:
@@ -126,7 +145,7 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 		if state == Ended { // "Merged #1 for the parser, #2 for the docs"
 			s.label = state
 		}
-	case state == Ended && c.hasOtherObject(end):
+	case state == Ended && hasOtherObject:
 		s.stray.ended = true
 	case c.latest.role != absent:
 		linked := c.linked || c.words[start].is(verb)
@@ -135,7 +154,7 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 		}
 	case c.isLabel(s.topic):
 		s.label = state
-	case about.role != absent && (!c.other || c.words[end-1].word == "it") && (state == Ended || about.role > oblique || c.pronominal(end)):
+	case about.role != absent && (!c.other || c.words[end-1].word == "it") && (state == Ended || about.role > oblique || hasAny(c.words[max(c.start, end-8):end], pronoun)):
 		say(about.mention)
 	case state == Open:
 		s.stray.open = true

@@ -28,7 +28,7 @@ const (
 func newToken(word string) token {
 	t := token{word: word, class: lexicon().classes[word]}
 	if len(word) > len("apply") && strings.HasSuffix(word, "ly") {
-		t.class |= filler // an adverb
+		t.class |= filler | auxiliary // an adverb
 	}
 	return t
 }
@@ -36,15 +36,19 @@ func newToken(word string) token {
 // A lexer turns the text of one block into tokens. A method that "reads" what
 // starts s, the rest of the text, emits its tokens and moves past it.
 type lexer struct {
-	host   string
-	inline markdown.Inline
-	emit   func(token)
+	reading *Reading // for what it finds of the whole text
+	unquote bool     // read quoted words like any others
+	host    string
+	inline  markdown.Inline
+	emit    func(token)
 
 	text     string
 	at, line int
 	last     token
-	quoteEnd int // words before this are in quotation marks
-	nameEnd  int // no OWNER/NAME#123 starts before this
+	quoteEnd int     // words before this are in quotation marks
+	masked   bool    // and are opaque
+	object   *object // the innermost one of JSON that it is in, or nil
+	nameEnd  int     // no OWNER/NAME#123 starts before this
 }
 
 func (l *lexer) run() {
@@ -82,19 +86,20 @@ func (l *lexer) markup(s string) bool {
 // code reads a code span. It counts only if it holds just a reference, or one
 // of the few words that are written as code in an ending: "is on `main`".
 func (l *lexer) code(inside string) {
-	// A trial emits nothing, since the span may go on after a reference.
-	isReference := func(emit func(token)) bool {
-		alone := lexer{host: l.host, text: strings.TrimSpace(inside), line: l.line, emit: emit}
-		return alone.text != "" && alone.reference(alone.text) && alone.at == len(alone.text)
-	}
 	switch {
-	case isReference(func(token) {}):
-		isReference(l.put)
+	case l.readAlone(inside, func(token) {}): // a trial, since more may follow a reference
+		l.readAlone(inside, l.put)
 	case inside == "MERGED", inside == "CLOSED", inside == "main", inside == "master", inside == "origin/main":
 		l.say(strings.ToLower(strings.TrimPrefix(inside, "origin/")))
 	default:
 		l.say(opaque)
 	}
+}
+
+// readAlone emits the reference that starts s, and reports whether that is all of s.
+func (l *lexer) readAlone(s string, emit func(token)) bool {
+	alone := lexer{host: l.host, text: strings.TrimSpace(s), line: l.line, object: l.object, emit: emit}
+	return alone.text != "" && alone.reference(alone.text) && alone.at == len(alone.text)
 }
 
 func (l *lexer) put(t token) {
@@ -103,7 +108,7 @@ func (l *lexer) put(t token) {
 }
 
 func (l *lexer) say(word string) {
-	if l.at < l.quoteEnd {
+	if l.at < l.quoteEnd && l.masked {
 		word = opaque
 	}
 	l.put(newToken(word))
@@ -118,8 +123,10 @@ func (l *lexer) skip(n int) {
 func (l *lexer) plain(s string) {
 	r, n := utf8.DecodeRuneInString(s)
 	endsWord := span(s[n:min(n+1, len(s))], isAlnum) == 0
+	outside := l.at >= l.quoteEnd
 	switch {
 	case isAlnum(r):
+		l.reading.NamesThePR = l.reading.NamesThePR || namesThePR(s)
 		n = span(s, isAlnum)
 		l.word(strings.ToLower(s[:n]), s[n:])
 	case r == '\n':
@@ -128,10 +135,14 @@ func (l *lexer) plain(s string) {
 		if next == "" || !isLower(rune(next[0])) && !l.last.is(unfinished|preposition) {
 			l.say(lineEnd)
 		}
-	case (r == '"' || r == '“') && l.at >= l.quoteEnd:
-		if end := strings.IndexAny(s[n:], "\"“”\n"); end >= 0 && s[n+end] != '\n' {
-			l.quoteEnd = l.at + n + end + 1
-		}
+	case strings.ContainsRune(`"“'‘`, r) && outside:
+		l.openQuotation(r, s[n:])
+	case r == '{' && outside:
+		l.object = &object{outer: l.object}
+	case r == '}' && outside && l.object != nil:
+		l.object = l.object.outer
+	case r == '?' && endsWord && outside:
+		l.put(token{word: fullStop, class: boundary | hedge}) // a question states no fact
 	case strings.ContainsRune(".!?。", r) && endsWord:
 		l.say(fullStop)
 	case strings.ContainsRune(",;()&+/", r), r == ':' && endsWord:
