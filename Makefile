@@ -35,7 +35,7 @@ fuzz: ## fuzz each decoder; FUZZTIME=5m for longer
 	go test ./github -run '^$$' -fuzz FuzzResult -fuzztime $(or $(FUZZTIME),20s)
 	go test ./cassettes -run '^$$' -fuzz FuzzBodySurvives -fuzztime $(or $(FUZZTIME),20s)
 	go test ./cassettes/internal/scenario -run '^$$' -fuzz FuzzParse -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),20s)
-	go test ./cmd/stillopen/internal/claims -run '^$$' -fuzz FuzzFind -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),20s)
+	go test ./cmd/stillopen/internal/claims -run '^$$' -fuzz FuzzRead -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),20s)
 	go test ./mcp -run '^$$' -fuzz FuzzTransports -fuzztime $(or $(FUZZTIME),20s)
 	go test ./cmd/stillopen/internal/refs -run '^$$' -fuzz FuzzInput -fuzztime $(or $(FUZZTIME),20s)
 
@@ -52,7 +52,7 @@ bench: build ## measure a call and a start beside baselines, then replay, pushes
 	@go run ./cmd/internal/bench $(BENCHFLAGS) $(BIN)
 	@go test ./cassettes -run '^$$' -bench .
 	@go test ./cmd/stillopen/internal/hook -run '^$$' -bench .
-	@go test ./cmd/stillopen -run '^$$' -bench Scan -benchtime 1x
+	@go test ./cmd/stillopen -run '^$$' -bench 'Scan|CheckInput' -benchtime 1x
 
 interop: build ## check with real agent clients, the MCP conformance suite and other outside tools
 	.ci/interop/run $(BIN)

@@ -55,7 +55,7 @@ func TestEveryFlagHasAScript(t *testing.T) {
 			wired = commands
 		}
 		for _, command := range wired {
-			if !tries(command) {
+			if refused := flag == "server" && command == "serve"; !refused && !tries(command) {
 				t.Errorf("%s must show what --%s does to %s", path, flag, command)
 			}
 		}

@@ -10,7 +10,6 @@ package claims
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -86,12 +85,6 @@ func Read(text, host string) (Reading, error) {
 		reading.HasEnding = reading.HasEnding || state >= Ended
 	}
 	return reading, nil
-}
-
-// Find yields the mentions that [Read] finds, or none if it fails.
-func Find(text, host string) iter.Seq[Mention] {
-	reading, _ := Read(text, host)
-	return slices.Values(reading.Mentions)
 }
 
 // A mention gathers the evidence for its State.

@@ -35,7 +35,7 @@ Examples:
 }
 
 func (c *checkCmd) Run(ctx context.Context, sys System) error {
-	s, err := openSession(c.Flags, sys, callTimeout)
+	s, err := openSession(c.Flags, sys)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,8 @@ type System struct {
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
 	Stamp          string // the version that the linker set, if any
+
+	*variables
 }
 
 type grammar struct {
@@ -61,8 +63,8 @@ func Run(ctx context.Context, args []string, sys System) int {
 		Run(ctx, []string{"--help"}, sys)
 		return int(exitUsage)
 	}
-	vars := &variables{getenv: sys.Getenv}
-	err := vars.blame(dispatch(ctx, args, sys, vars))
+	sys.variables = &variables{getenv: sys.Getenv}
+	err := sys.blame(dispatch(ctx, args, sys))
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
@@ -70,13 +72,14 @@ func Run(ctx context.Context, args []string, sys System) int {
 		return int(exitOK)
 	}
 	if i := slices.Index(args, "hook"); i == 0 || i > 0 && strings.HasPrefix(args[0], "-") { // even with its flags misplaced
-		return int(hookFailed(args[i+1:], sys, err))
+		runBrokenHook(ctx, args[i+1:], sys, err)
+		return int(exitOK)
 	}
 	complain(sys.Stderr, err)
 	return int(statusOf(err))
 }
 
-func dispatch(ctx context.Context, args []string, sys System, vars *variables) error {
+func dispatch(ctx context.Context, args []string, sys System) error {
 	helped := false
 	parser := kong.Must(grammarFor(args[0]),
 		kong.Name("stillopen"),
@@ -84,7 +87,7 @@ func dispatch(ctx context.Context, args []string, sys System, vars *variables) e
 		kong.Writers(sys.Stdout, sys.Stderr),
 		kong.Exit(func(int) { helped = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Resolvers(kong.ResolverFunc(vars.resolve)),
+		kong.Resolvers(kong.ResolverFunc(sys.resolve)),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(sys),
 	)

@@ -1,8 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/hook"
@@ -10,48 +17,63 @@ import (
 )
 
 type hookCmd struct {
-	Agent   agentCmd   `cmd:"" help:"Send an agent back when it is about to tell its user something stale."`
+	Agent   agentCmd   `cmd:"" help:"Tell an agent what has changed, and send it back when it is wrong."`
 	PrePush prePushCmd `cmd:"" help:"Stop a push to the branch of a merged or closed pull request."`
 }
 
-// hookTimeout returns the time that a whole hook may take. It is needed before
-// the settings are read, since reading them is part of that time.
-func hookTimeout(flags settings.Flags) time.Duration {
-	if flags.Timeout != nil && *flags.Timeout > 0 {
-		return *flags.Timeout
+// hookSettings is the [hook.Settings] that a hook's command line comes to.
+type hookSettings struct {
+	settings.Flags
+	sys System
+	bad error // why the command line could not be read
+}
+
+// hook returns a hook that has not opened its settings yet. It needs two of
+// them before that, and a bad one is reported when it does.
+func (h hookSettings) hook() hook.Hook {
+	level, _ := zerolog.ParseLevel(strings.ToLower(cmp.Or(h.LogLevel, "warn")))
+	return hook.Hook{Settings: h, Timeout: h.timeout(), Cache: cacheDir(), Now: time.Now(), Log: newLogger(h.sys, level)}
+}
+
+func (h hookSettings) timeout() time.Duration {
+	if h.Timeout != nil && *h.Timeout > 0 {
+		return *h.Timeout
 	}
 	return 5 * time.Second
 }
 
-// hookSettings is the [hook.Settings] that a hook's flags come to.
-type hookSettings struct {
-	flags settings.Flags
-	sys   System
-}
-
-func (h hookSettings) Open(dir string) (*facts.Finder, error) {
-	s, err := openSession(h.flags, h.sys, hookTimeout(h.flags))
+func (h hookSettings) Open(ctx context.Context, dir string) (*facts.Finder, error) {
+	if h.bad != nil {
+		return nil, h.bad
+	}
+	s, err := openSessionIn(ctx, dir, h.Flags, h.sys, h.timeout())
 	if err != nil {
-		return nil, err
+		return nil, h.sys.blame(err)
 	}
 	s.logNotes = true
-	finder := s.finder()
-	finder.Dir = dir
-	return finder, nil
+	return s.finder(), nil
 }
 
-// hookFailed is a hook's table of exit statuses for an error: there is one, and
-// it lets the work go on. Some clients take any other for a reason to block.
-func hookFailed(args []string, sys System, err error) exitStatus {
+// cacheDir returns where the hooks keep their notes and journal, or "".
+func cacheDir() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "stillopen")
+}
+
+// runBrokenHook is for a hook whose command line is bad. It lets the work go on
+// all the same, since some clients take any exit status but 0 for a reason to block.
+func runBrokenHook(ctx context.Context, args []string, sys System, err error) {
 	outliveReader()
+	h := hookSettings{sys: sys, bad: err}.hook()
 	switch {
 	case slices.Contains(args, "pre-push"):
-		complain(sys.Stderr, err)
-		say(sys.Stderr, "the push was not checked, and is let through.")
+		printDecision(sys, h.LetThrough(settings.Faultf("hook pre-push", "%w", err)))
 	case slices.Contains(args, "agent"):
-		_ = printJSON(sys.Stdout, hook.CouldNotCheck(err)) // there is nobody else to tell
+		printReply(sys, h.Agent(ctx, sys.Stdin))
 	default:
 		complain(sys.Stderr, err)
 	}
-	return exitOK
 }

@@ -2,9 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"time"
 
 	"stillopen/cmd/stillopen/internal/hook"
 	"stillopen/cmd/stillopen/internal/settings"
@@ -15,9 +12,9 @@ type agentCmd struct {
 }
 
 func (*agentCmd) Help() string {
-	return `Claude Code, Codex and Gemini CLI run it when a session starts and when a turn ends. "stillopen setup" installs it.
+	return `Claude Code, Codex and Gemini CLI run it when a session starts, at each prompt, and when a turn ends. "stillopen setup" installs it.
 
-It reads one event from standard input, prints one JSON object or nothing, and always exits 0.
+It reads one event from standard input, prints one JSON object or nothing, and always exits 0. With --log-level debug it logs why each mention passed.
 
 Example:
 
@@ -25,20 +22,13 @@ Example:
 }
 
 func (c *agentCmd) Run(ctx context.Context, sys System) error {
-	sessions := hook.Sessions{Now: time.Now()}
-	if cache, err := os.UserCacheDir(); err == nil {
-		sessions.Dir = filepath.Join(cache, "stillopen", "sessions")
+	printReply(sys, hookSettings{Flags: c.Flags, sys: sys}.hook().Agent(ctx, sys.Stdin))
+	return nil
+}
+
+func printReply(sys System, reply hook.Reply) {
+	if reply != (hook.Reply{}) {
+		outliveReader()
+		_ = printJSON(sys.Stdout, reply) // there is nobody else to tell
 	}
-	reply, err := hook.Within(ctx, hookTimeout(c.Flags), func(ctx context.Context) (hook.Reply, error) {
-		event, err := hook.ReadEvent(sys.Stdin)
-		if err != nil {
-			return hook.Reply{}, err
-		}
-		return hook.Agent(ctx, hookSettings{c.Flags, sys}, sessions, event)
-	})
-	if err != nil || reply == (hook.Reply{}) {
-		return err
-	}
-	outliveReader()
-	return printJSON(sys.Stdout, reply)
 }

@@ -24,21 +24,23 @@ func (*prePushCmd) Help() string {
 }
 
 func (c *prePushCmd) Run(ctx context.Context, sys System) error {
-	outliveReader()
-	decision, err := hook.Within(ctx, hookTimeout(c.Flags), func(ctx context.Context) (hook.PushDecision, error) {
-		return hook.PrePush(ctx, hookSettings{c.Flags, sys}, hook.PushEvent{Remote: c.Remote, URL: c.URL, Refs: sys.Stdin, Getenv: sys.Getenv})
-	})
-	if err != nil {
-		return err
+	if c.Server != "" { // it knows no branches, and to say so at every push would only annoy
+		return nil
 	}
+	outliveReader()
+	decision := hookSettings{Flags: c.Flags, sys: sys}.hook().PrePush(ctx, hook.PushEvent{Remote: c.Remote, URL: c.URL, Refs: sys.Stdin, Getenv: sys.Getenv})
+	printDecision(sys, decision)
+	if decision.Stopped != nil {
+		return exitWrong
+	}
+	return nil
+}
+
+func printDecision(sys System, decision hook.PushDecision) {
 	for _, failure := range decision.Failures {
 		complain(sys.Stderr, failure)
 	}
 	for _, note := range decision.Notes {
 		fmt.Fprintln(sys.Stderr, "stillopen:", printableLines(note))
 	}
-	if decision.Stopped != nil {
-		return exitWrong
-	}
-	return nil
 }

@@ -16,9 +16,10 @@ import (
 )
 
 type scanCmd struct {
-	Files       []string `arg:"" optional:"" sep:"none" name:"file" help:"A file of Markdown or plain text, or - for standard input."`
-	JSON        bool     `name:"json" help:"Print a line of JSON for each finding, and for each claim that is true."`
-	MergedAfter string   `placeholder:"TIME" help:"Also report what merged after this time, unless the text says so: 2026-07-30T09:00:00Z, 2026-07-30, or so long ago, as 90m, 24h or 7d."`
+	Files        []string `arg:"" optional:"" sep:"none" name:"file" help:"A file of Markdown or plain text, or - for standard input."`
+	JSON         bool     `name:"json" help:"Print a line of JSON for each finding, and for each claim that is true."`
+	MergedAfter  string   `placeholder:"TIME" help:"Also report what merged after this time, unless the text says so: 2026-07-30T09:00:00Z, 2026-07-30, or so long ago, as 90m, 24h or 7d."`
+	VerifyMerged bool     `help:"Also check what the text says has merged. One that is open is read twice, 2 s apart."`
 
 	settings.Flags
 }
@@ -35,17 +36,17 @@ func (*scanCmd) Help() string {
 Examples:
 
 	echo '#16129 is ready to merge.' | stillopen scan --demo -
-	stillopen scan --merged-after 24h STATUS.md`
+	stillopen scan --merged-after 24h --verify-merged STATUS.md`
 }
 
 func (c *scanCmd) Run(ctx context.Context, sys System) (err error) {
-	var rule rules.Scan
+	rule := rules.Scan{VerifyMerged: c.VerifyMerged}
 	if c.MergedAfter != "" {
 		if rule.MergedAfter, err = parseTime(c.MergedAfter, time.Now()); err != nil {
 			return settings.Faultf("--merged-after", "%w", err)
 		}
 	}
-	s, err := openSession(c.Flags, sys, callTimeout)
+	s, err := openSession(c.Flags, sys)
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func (c *scanCmd) scan(ctx context.Context, sys System, finder *facts.Finder, ru
 	named := map[refs.Ref]bool{} // in a line of output
 	for i, mentions := range texts {
 		for _, m := range mentions {
-			if found := rule.Judge(m, known.Of(m.Ref)); found.Kind != "" && found.Failure == nil {
+			if found := rule.Judge(m, known.Of(m.Ref)); found.Kind != rules.Nothing && found.Failure == nil {
 				c.print(out, c.Files[i], m.Line, found)
 				named[found.Ref] = true
 			}
@@ -129,13 +130,22 @@ type scanLine struct {
 	Repo    schema.Repo `json:"repo"`
 	Number  int         `json:"number"`
 	Verdict rules.State `json:"verdict"`
+
+	// Only with --verify-merged.
+	Claim string `json:"claim,omitzero"`
+	Stale *bool  `json:"stale,omitzero"`
 }
 
 func (c *scanCmd) print(out *listing, file string, line int, found rules.Finding) {
 	out.wrong = out.wrong || found.Stale()
 	out.unsure = out.unsure || found.Kind == rules.Unchecked
+	row := scanLine{File: file, Line: line, Repo: found.Repo, Number: found.Number, Verdict: found.State}
+	if c.VerifyMerged {
+		row.Claim = found.Said.Claim.String()
+		row.Stale = new(found.Stale())
+	}
 	if c.JSON {
-		out.json(scanLine{File: file, Line: line, Repo: found.Repo, Number: found.Number, Verdict: found.State})
+		out.json(row)
 	} else if found.Kind != rules.Holds {
 		fmt.Fprintf(out, "%s:%d: %s\n", text.Printable(file), line, found)
 	}

@@ -121,7 +121,7 @@ func TestScanSeeksTheDefaultOnlyWhenItIsNeeded(t *testing.T) {
 }
 
 func TestClaimsComeFirstWhenThereAreTooMany(t *testing.T) {
-	const refused = "too much is called open: the limit is 1000 pull requests in 50 repositories; scan a part at a time"
+	const refused = "too much is claimed: the limit is 1000 pull requests in 50 repositories; scan a part at a time"
 	lines := func(format string, count int) string {
 		var b strings.Builder
 		for n := range count {

@@ -39,7 +39,7 @@ Examples:
 }
 
 func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) error {
-	s, err := openSession(c.Flags, sys, callTimeout)
+	s, err := openSession(c.Flags, sys)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ Examples:
 }
 
 func (c *strandedCmd) Run(ctx context.Context, sys System) error {
-	s, err := openSession(c.Flags, sys, callTimeout)
+	s, err := openSessionIn(ctx, "", c.Flags, sys, callTimeout)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (c *strandedCmd) Run(ctx context.Context, sys System) error {
 		return usageError{err}
 	}
 	for i := range questions {
-		questions[i].Follow = rules.Always
+		questions[i].Follow = rules.Always()
 	}
 	known := finder.Pulls(ctx, questions)
 	out := newListing(sys, questions)
@@ -69,12 +69,10 @@ func (c *strandedCmd) currentBranch(ctx context.Context, sys System, finder *fac
 	if err != nil {
 		return usagef("with no pull request given, it takes the current branch: %w", err)
 	}
-	b, err := finder.Branch(ctx, push)
+	b, err := finder.Current(ctx, push, rules.Always())
 	if err != nil {
 		return usageError{err}
 	}
-	finder.AddRescue(ctx, &b)
-	finder.AddRoute(ctx, &b, rules.Always)
 	pull, has := b.Pull()
 	switch {
 	case has:

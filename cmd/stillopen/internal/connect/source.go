@@ -13,6 +13,7 @@ import (
 	"stillopen/cmd/stillopen/internal/gh"
 	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/github"
+	"stillopen/mcp"
 )
 
 // A Source is what answers calls, and what commands must know about it.
@@ -24,7 +25,7 @@ type Source struct {
 	Repo      string // the default repository that it brings, if any
 }
 
-// Open returns a scenario, a cassette, GitHub, or GitHub through a recorder.
+// Open returns a scenario, a cassette, a stillopen server, GitHub, or GitHub through a recorder.
 func Open(s *settings.Settings, whose settings.Credentials, version string, log zerolog.Logger) (Source, error) {
 	// These are warnings so that check shows them: a forgotten STILLOPEN_REPLAY must not pass for a live answer.
 	f := s.Flags
@@ -47,6 +48,10 @@ func Open(s *settings.Settings, whose settings.Credentials, version string, log 
 		}
 		log.Warn().Str("cassette", f.Replay).Msg("replaying; GitHub is not contacted")
 		return Source{Answers: player, Replaying: true, Origin: "--replay"}, nil
+	case f.Server != "":
+		transport, err := newTransport(s.Getenv)
+		remote := mcp.Remote(mcp.RemoteConfig{URL: f.Server, Token: s.ServerKey(), Host: s.Host, Version: version, Transport: transport})
+		return Source{Answers: remote, Origin: settings.ServerToken + ", for " + f.Server}, err
 	}
 
 	source, err := live(s, whose, version)

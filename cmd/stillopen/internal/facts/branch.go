@@ -1,10 +1,12 @@
 package facts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/github"
 	"stillopen/schema"
@@ -94,46 +96,31 @@ func (f *Finder) addOwn(ctx context.Context, b *Branch) error {
 	return err
 }
 
-// AddRoute learns where the work of a branch's pull request is.
-func (f *Finder) AddRoute(ctx context.Context, b *Branch, when rules.When) {
-	if pull, has := b.Pull(); has && when.Applies(pull) {
+// Current looks up the current branch with all that bears on lost work: the
+// commits that it has left behind, and the route of its pull request.
+func (f *Finder) Current(ctx context.Context, push Push, follow rules.When) (Branch, error) {
+	b, err := f.Branch(ctx, push)
+	f.addRescue(ctx, &b)
+	if pull, has := b.Pull(); has && follow.Applies(pull) {
 		f.follow(ctx, &b.Pulls[slices.IndexFunc(b.Pulls, func(p rules.Fact) bool { return p.Number == pull.Number })])
 	}
+	return b, err
 }
 
-// AddRescue compares a branch with the ended pull request that it carries, if
-// any, and learns what a rescue of its later commits needs.
-func (f *Finder) AddRescue(ctx context.Context, b *Branch) {
-	if standing, pull := b.Standing(); standing == rules.Carries {
-		b.Err = f.addRescue(ctx, b, pull)
+// Together answers questions, and if the source can it also looks up the
+// current branch, all at once. So they take one round trip.
+func (f *Finder) Together(ctx context.Context, questions []rules.Question, withBranch bool, follow rules.When) (known rules.Facts, b Branch) {
+	f.AtOnce = refs.MaxRepos
+	lookups := []func(){func() { known = f.Pulls(ctx, questions) }}
+	if withBranch && f.KnowsBranches() {
+		lookups = append(lookups, func() {
+			push, err := f.LocalPush(ctx, "HEAD")
+			if err == nil && !push.LongLived {
+				b, err = f.Current(ctx, push, follow)
+			}
+			b.Err = cmp.Or(err, b.Err)
+		})
 	}
-}
-
-func (f *Finder) addRescue(ctx context.Context, b *Branch, pull rules.Fact) error {
-	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
-	defer cancel()
-	branches, err := f.listBranches(ctx)
-	if err != nil {
-		return err
-	}
-	common, err := branches.MergeBase(ctx, pull.Head, b.Push.Tip)
-	b.Contained = common == b.Push.Tip
-	if b.Contained || !pull.HasHead(common) {
-		return err
-	}
-	if b.Late, err = branches.CountBeyond(ctx, b.Push.Tip, len(b.Own.Commits), common); err != nil {
-		return err
-	}
-	if b.LeftBehind() == nil || !f.base(ctx, pull.Repo, pull.Base).LongLived {
-		return nil
-	}
-	b.Remote = branches.RemoteOf(ctx, pull.Repo)
-	if !rules.IsPlain(b.Remote) {
-		b.Remote = "https://" + f.Host + "/" + pull.Repo.String() + ".git"
-	}
-	b.NewName = branches.FreeName(b.Push.Name)
-	if !rules.IsPlain(b.NewName) {
-		b.NewName = branches.FreeName("rescue")
-	}
-	return nil
+	f.each(len(lookups), func(i int) { lookups[i]() })
+	return known, b
 }

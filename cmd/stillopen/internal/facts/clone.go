@@ -33,6 +33,9 @@ func (o *once[T]) get(find func() (T, error)) (T, error) {
 
 // Clone returns the clone that f.Dir is in.
 func (f *Finder) Clone(ctx context.Context) (*git.Clone, error) {
+	if f.Opened != nil {
+		return f.Opened, nil
+	}
 	return f.clone.get(func() (*git.Clone, error) {
 		ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 		defer cancel()

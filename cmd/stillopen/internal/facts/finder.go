@@ -12,6 +12,7 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
+	"stillopen/cmd/stillopen/internal/git"
 	"stillopen/github"
 	"stillopen/schema"
 )
@@ -24,8 +25,9 @@ type Finder struct {
 	Timeout time.Duration // for each call, and for each question to git
 	Log     zerolog.Logger
 	Command Command
-	Dir     string // where the clone is; "" is the working directory
-	AtOnce  int    // how many lookups are made at a time; 0 is 4
+	Dir     string     // where the clone is; "" is the working directory
+	Opened  *git.Clone // that clone, if it has been opened already
+	AtOnce  int        // how many lookups are made at a time; 0 is 4
 
 	local
 	bases sync.Map // a *once[Branch] for each baseKey

@@ -70,7 +70,7 @@ func follow(t *testing.T, finder *facts.Finder, numbers ...int) rules.Fact {
 	t.Helper()
 	var questions []rules.Question
 	for _, number := range numbers {
-		questions = append(questions, rules.Question{Ref: inShop(number), Follow: rules.Always})
+		questions = append(questions, rules.Question{Ref: inShop(number), Follow: rules.Always()})
 	}
 	return finder.Pulls(t.Context(), questions).Of(inShop(numbers[0]))
 }
@@ -104,11 +104,11 @@ func TestWhereTheWorkIs(t *testing.T) {
 		{"11 a>main 1, 12 b>a 5 stacked", "arrived", 3},
 		{"11 a>main 1, 12 b>a stacked", "on-its-way", 3},
 
-		{"11 a>main 5, 12 b>a 5", "arrived: merged into a, which merged into main through #11", 2},
-		{"11 a>main, 12 b>a 5", "on-its-way: merged into a, which would merge into main through #11", 2},
+		{"11 a>main 5, 12 b>a 5", "arrived: merged into a, which merged into main through acme/shop#11", 2},
+		{"11 a>main, 12 b>a 5", "on-its-way: merged into a, which would merge into main through acme/shop#11", 2},
 		{"11 a>main 1, 12 b>a 5, 13 a>main", "on-its-way", 2},
-		{"11 a>main 1, 12 b>a 5, 13 a>main 9", "arrived: merged into a, which merged into main through #13", 2},
-		{"10 z>main 1, 11 a>z 9, 12 b>a 5", "stranded: merged into a, which merged into z through #11, which goes nowhere: it is the branch of acme/shop#10", 4},
+		{"11 a>main 1, 12 b>a 5, 13 a>main 9", "arrived: merged into a, which merged into main through acme/shop#13", 2},
+		{"10 z>main 1, 11 a>z 9, 12 b>a 5", "stranded: merged into a, which merged into z through acme/shop#11, which goes nowhere: it is the branch of acme/shop#10", 4},
 		{"10 z>main 1, 11 a>z 9 stacked, 12 b>a 5", "arrived", 4},
 		{"10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>main", "on-its-way", 3},
 		{"10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>main 20", "arrived", 3},

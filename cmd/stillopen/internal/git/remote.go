@@ -92,7 +92,7 @@ func (c *Clone) Repo(ctx context.Context) (schema.Repo, error) {
 		}
 	}
 	if only.IsZero() {
-		return only, fmt.Errorf("%w, since none of its remotes is on %s", ErrNoRepo, c.host)
+		return only, fmt.Errorf("%w, since none of its remotes is on %s; --host chooses another host", ErrNoRepo, c.host)
 	}
 	return only, nil
 }
@@ -113,4 +113,19 @@ func (c *Clone) RemoteOf(ctx context.Context, repo schema.Repo) string {
 		}
 	}
 	return ""
+}
+
+// On returns the clone as it is seen from another GitHub host.
+func (c *Clone) On(host string) *Clone {
+	other := *c
+	other.host = host
+	return &other
+}
+
+// MayBeOnHost reports whether a remote is on the host, or could not be placed.
+func (c *Clone) MayBeOnHost(ctx context.Context) bool {
+	return slices.ContainsFunc(c.remotes, func(r *remote) bool {
+		repo, err := c.locate(ctx, r.fetch)
+		return err != nil || !repo.IsZero()
+	})
 }

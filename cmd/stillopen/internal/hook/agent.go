@@ -2,124 +2,136 @@ package hook
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"stillopen/cmd/stillopen/internal/claims"
 	"stillopen/cmd/stillopen/internal/facts"
+	"stillopen/cmd/stillopen/internal/git"
 	"stillopen/cmd/stillopen/internal/rules"
-	"stillopen/cmd/stillopen/internal/text"
 )
 
-// Agent answers an event.
-func Agent(ctx context.Context, settings Settings, sessions Sessions, event Event) (Reply, error) {
-	if !event.concerns() {
-		return Reply{}, nil
+const promptTimeout = 2 * time.Second // the user is waiting
+
+// Agent reads one event of an agent's client, and returns the reply.
+func (h Hook) Agent(ctx context.Context, input io.Reader) Reply {
+	began := time.Now()
+	var out outcome
+	e, err := within(ctx, h.Timeout, func(context.Context) (event, error) { return readEvent(input) })
+	if err == nil && e.moment() == 0 {
+		return Reply{}
 	}
-	var n *note
-	if event.Name != subagentStop { // what a subagent is told, its parent does not learn
-		n = sessions.open(event.Session)
+	if e.moment() == rules.AtPrompt {
+		h.Timeout = min(h.Timeout, promptTimeout)
 	}
-	if event.SentBack {
-		return Reply{}, nil
+	if err == nil {
+		out, err = within(ctx, h.Timeout-time.Since(began), func(ctx context.Context) (outcome, error) { return h.answer(ctx, e) })
 	}
-	finder, err := settings.Open(event.Dir)
-	switch {
-	case err != nil && (event.Name == sessionStart || mayClaim(event.message())):
-		return Reply{}, err
-	case err != nil:
-		return Reply{}, nil
-	case event.Name == sessionStart:
-		return start(ctx, finder)
-	default:
-		return afterTurn(ctx, finder, n, event.message())
+	if err != nil {
+		out.fail(err, e.moment() != rules.AtPrompt)
 	}
+	h.recordAgent(e, out)
+	return out.reply(e)
 }
 
-// afterTurn sends an agent back if its message is out of date.
-func afterTurn(ctx context.Context, finder *facts.Finder, n *note, message string) (Reply, error) {
-	var remembered *rules.Note
-	if n != nil {
-		remembered = &n.Note
+// answer takes the four steps: read, ask, judge and say.
+func (h Hook) answer(ctx context.Context, e event) (out outcome, _ error) {
+	note := h.openNote(e)
+	turn := rules.Turn{Moment: e.moment(), Now: h.Now, Note: note.remembered()}
+	if why := whyUnread(e, note); why != "" {
+		h.Log.Debug().Msg("the message passes unread: " + why)
+		return out, nil
+	}
+	withBranch := needsBranch(e, turn)
+	if turn.Moment != rules.AtStart && !withBranch && !turn.Watches() && !claims.MayRefer(e.text()) {
+		h.Log.Debug().Msg("nothing is mentioned or watched, and the branch has nothing to check")
+		return out, nil
+	}
+	finder, err := h.Settings.Open(ctx, e.Dir)
+	if err != nil {
+		out.fail(fault{"setting", err}, turn.Moment == rules.AtStart || turn.Moment == rules.AtEnd && mayClaim(e.text()))
+		return out, nil
 	}
 
 	// Read.
-	reading, err := claims.Read(message, finder.Host)
+	reading, err := claims.Read(e.text(), finder.Host)
 	if err != nil {
-		return Reply{}, err
+		return out, fault{"input", err}
 	}
-	said := rules.Weigh(reading)
-	mentions, noDefault := finder.Locate(ctx, said)
-	mentions = slices.DeleteFunc(rules.ByPull(mentions), func(m rules.Mention) bool { return !remembered.Needs(m) })
+	turn.Text = rules.Weigh(reading)
+	mentions, err := finder.Locate(ctx, turn.Text)
+	if err != nil {
+		h.Log.Debug().Err(err).Msg("bare numbers are passed over")
+		out.fail(unlessNothingToCheck(err), turn.Moment == rules.AtEnd && slices.ContainsFunc(turn.Text.Mentions, isBareClaim))
+	}
+	turn.Text.Mentions = rules.ByPull(mentions)
 
 	// Ask.
-	chosen, _, err := rules.Choose(mentions)
+	questions, err := turn.Questions()
 	if err != nil {
-		return Reply{}, err
+		return out, fault{"input", err}
 	}
-	known := finder.States(ctx, chosen)
+	var branch facts.Branch
+	turn.Facts, branch = finder.Together(ctx, questions, withBranch, turn.FollowsBranch())
+	turn.Branch = branch.Branch
+	out.fail(unlessNothingToCheck(branch.Err), turn.Moment == rules.AtStart)
 
-	// Judge.
-	findings, told := remembered.AfterTurn(mentions, known)
-	if n != nil && !n.add(told) {
-		findings, _ = (*rules.Note)(nil).AfterTurn(mentions, known)
+	// Judge. What cannot be remembered would be said at every turn, so it is not said.
+	findings := turn.Judge()
+	if note != nil && !note.keep(e, findings) {
+		turn.Note = nil
+		findings = turn.Judge()
 	}
 
 	// Say.
-	var stale, trouble []string
 	for _, f := range findings {
-		switch {
-		case f.Stale():
-			stale = append(stale, "- "+f.String()+".\n")
-		case f.Failure != nil:
-			trouble = append(trouble, f.Failure.Error())
-		default:
-			trouble = append(trouble, f.String()+".")
-		}
+		h.logFinding(f)
+		out.add(f, turn.Moment)
 	}
+	// With no note, only the client can tell that the agent has been sent back already, and Gemini CLI forgets.
+	out.mayLoop = turn.Note == nil && (e.Name == afterAgent || e.SentBack)
+	return out, nil
+}
+
+// whyUnread keeps the hook from sending an agent back twice in a row. The
+// client's own flag cannot: Gemini CLI loses it, and any other hook sets it.
+func whyUnread(e event, n *note) string {
 	switch {
-	case stale != nil:
-		// A headless client shows only the last message, so a correction alone would replace the report.
-		return Reply{Decision: "block", Reason: "stillopen checked your last message against GitHub, and it is out of date:\n" + strings.Join(stale, "") +
-			"Write your whole message again with these facts corrected. The user may see only the new one."}, nil
-	case trouble != nil:
-		return Reply{}, errors.New(strings.Join(slices.Compact(trouble), " "))
-	case slices.ContainsFunc(said.Mentions, func(m rules.Mention) bool { return m.Repo.IsZero() && m.Claim != rules.NoClaim }):
-		return Reply{}, unlessNothingToCheck(noDefault)
+	case e.moment() != rules.AtEnd:
+		return ""
+	case e.isCompaction():
+		return "it is a summary for a compaction"
+	case n == nil && e.SentBack:
+		return "the agent has been sent back already"
+	case n != nil && n.takeSentBack(e.Name) && (e.SentBack || e.Name == afterAgent):
+		return "we sent the agent back for its last one"
 	default:
-		return Reply{}, nil
+		return ""
 	}
 }
 
-// mayClaim reports whether a message could call a pull request open, on whatever host.
+// needsBranch reports whether git must be asked for the current branch. Most
+// events are on main, and then start no git at all.
+func needsBranch(e event, turn rules.Turn) bool {
+	if turn.Note == nil && turn.Moment != rules.AtStart {
+		return false
+	}
+	name, sure := git.Head(e.Dir)
+	return !sure || name != "" && !(rules.Names{}).LongLived(name)
+}
+
+// mayClaim reports whether a message could make a claim, on whatever host.
 func mayClaim(message string) bool {
 	reading, _ := claims.Read(message, "github.com") // one that is too long has no mentions
-	return strings.Contains(message, "/pull/") || slices.ContainsFunc(reading.Mentions, func(m claims.Mention) bool { return m.State == claims.Open })
+	isClaim := func(m rules.Mention) bool { return m.Claim != rules.NoClaim }
+	return strings.Contains(message, "/pull/") || slices.ContainsFunc(rules.Weigh(reading).Mentions, isClaim)
 }
 
-// CouldNotCheck tells the user why, and lets the agent go on.
-func CouldNotCheck(err error) Reply {
-	return Reply{SystemMessage: "stillopen could not check: " + text.Printable(err.Error())}
-}
+func isBareClaim(m rules.Mention) bool { return m.Repo.IsZero() && m.Claim != rules.NoClaim }
 
-// start tells a session that its branch is stranded.
-func start(ctx context.Context, finder *facts.Finder) (Reply, error) {
-	push, err := finder.LocalPush(ctx, "HEAD")
-	if err != nil || push.LongLived {
-		return Reply{}, unlessNothingToCheck(err)
-	}
-	b, err := finder.Branch(ctx, push)
-	if err != nil {
-		return Reply{}, unlessNothingToCheck(err)
-	}
-	switch standing, pull := b.Standing(); standing {
-	case rules.Carries:
-		return Reply{Start: &briefing{sessionStart, fmt.Sprintf("stillopen: the current branch, %s, is that of pull request %s. "+
-			"Commits pushed to it will not land. Start new work on a new branch from the updated base, with a new pull request.",
-			text.Quote(push.From), pull.Ending())}}, nil
-	default:
-		return Reply{}, b.Err
-	}
+func (h Hook) logFinding(f rules.Finding) {
+	h.Log.Debug().Stringer("pull", f.Ref).Int("line", f.Said.Line).Stringer("claim", f.Said.Claim).Bool("said_ended", f.Said.SaidEnded).
+		Str("github", f.Verdict()).Msg(string(f.Kind))
 }

@@ -9,29 +9,33 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/text"
 )
 
-// An Event is what Claude Code, Codex and Gemini CLI give a hook, as far as we use it.
-type Event struct {
-	Name    string `json:"hook_event_name"`
-	Session string `json:"session_id"`
-	Dir     string `json:"cwd"`
+// An event is what Claude Code, Codex and Gemini CLI give a hook, as far as we use it.
+type event struct {
+	Name      string  `json:"hook_event_name"`
+	Session   string  `json:"session_id"`
+	Dir       string  `json:"cwd"`
+	Source    string  `json:"source"` // why a session starts
+	AgentType *string `json:"agent_type"`
 
-	// SentBack is set when the agent has been sent back in this turn already.
+	// SentBack is set when any hook has sent the agent back in this turn.
 	SentBack bool `json:"stop_hook_active"`
 
+	Prompt      string `json:"prompt"`
 	LastMessage string `json:"last_assistant_message"`
 	Response    string `json:"prompt_response"` // Gemini CLI's: the whole turn so far
 }
 
 const (
-	sessionStart = "SessionStart"
 	subagentStop = "SubagentStop"
+	afterAgent   = "AfterAgent"
 )
 
-// ReadEvent reads one event. It does not wait for the end of input.
-func ReadEvent(r io.Reader) (e Event, _ error) {
+// readEvent reads one event. It does not wait for the end of input.
+func readEvent(r io.Reader) (e event, _ error) {
 	const most = 16 << 20
 
 	dec := jsontext.NewDecoder(io.LimitReader(text.Decode(r), most), jsontext.AllowInvalidUTF8(true))
@@ -40,29 +44,34 @@ func ReadEvent(r io.Reader) (e Event, _ error) {
 		err = errors.New("it has no hook_event_name")
 	}
 	if err != nil {
-		return e, fmt.Errorf("standard input is not a client's event, in JSON of at most 16 MiB: %w", err)
+		return e, fault{"input", fmt.Errorf("standard input is not a client's event, in JSON of at most 16 MiB: %w", err)}
 	}
 	return e, nil
 }
 
-// concerns reports whether the hook has anything to do for e.
-func (e Event) concerns() bool {
-	return e.Name == sessionStart || e.Name == "Stop" || e.Name == subagentStop || e.Name == "AfterAgent"
+// moment returns 0 for an event that is none of ours.
+func (e event) moment() rules.Moment {
+	switch e.Name {
+	case "SessionStart":
+		return rules.AtStart
+	case "UserPromptSubmit", "BeforeAgent":
+		return rules.AtPrompt
+	case "Stop", subagentStop, afterAgent:
+		return rules.AtEnd
+	default:
+		return 0
+	}
 }
 
-func (e Event) message() string { return text.Plain(cmp.Or(e.LastMessage, e.Response)) }
-
-// A Reply is what the hook prints. For the zero Reply it prints nothing.
-type Reply struct {
-	Decision string    `json:"decision,omitzero"`
-	Reason   string    `json:"reason,omitzero"`
-	Start    *briefing `json:"hookSpecificOutput,omitzero"`
-
-	// SystemMessage is shown to the user, and not to the model.
-	SystemMessage string `json:"systemMessage,omitzero"`
+// text returns the user's prompt before a turn, and the agent's message after it.
+func (e event) text() string {
+	if e.moment() == rules.AtEnd {
+		return text.Plain(cmp.Or(e.LastMessage, e.Response))
+	}
+	return text.Plain(e.Prompt)
 }
 
-type briefing struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
+// isCompaction reports whether Claude Code has only summed up its history.
+func (e event) isCompaction() bool {
+	return e.Name == subagentStop && e.AgentType != nil && *e.AgentType == ""
 }

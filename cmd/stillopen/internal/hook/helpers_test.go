@@ -1,7 +1,10 @@
 package hook_test
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -19,6 +22,7 @@ type upstream struct {
 	*githubtest.GitHub
 	requests atomic.Int64
 	before   func() // each request
+	delay    func(request string) time.Duration
 	damage   func(body []byte) []byte
 }
 
@@ -28,6 +32,14 @@ func (u *upstream) RoundTrip(r *http.Request) (*http.Response, error) {
 	u.requests.Add(1)
 	if u.before != nil {
 		u.before()
+	}
+	if u.delay != nil {
+		body, _ := io.ReadAll(r.Body) // it is in memory
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		select {
+		case <-time.After(u.delay(string(body))):
+		case <-r.Context().Done():
+		}
 	}
 	if err := r.Context().Err(); err != nil {
 		return nil, err
@@ -46,7 +58,10 @@ type settings struct {
 	dir, token string
 }
 
-func (s settings) Open(dir string) (*facts.Finder, error) {
+func (s settings) Open(_ context.Context, dir string) (*facts.Finder, error) {
+	if s.token == "" {
+		return nil, errors.New("a bad setting")
+	}
 	client := github.NewClient(github.Config{Endpoint: "https://github.invalid/graphql", Transport: s.upstream, Credential: github.Token(s.token, "GH_TOKEN")})
 	return &facts.Finder{Source: client, Host: "github.com", Timeout: time.Minute, Dir: cmp.Or(s.dir, dir), Command: s}, nil
 }

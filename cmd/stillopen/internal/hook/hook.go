@@ -1,55 +1,70 @@
 // Package hook decides what git and agents are told when they ask unprompted:
-// an event in, a decision out.
+// an event in, a reply out.
 //
 // A hook that blocks wrongly gets uninstalled. So only a verdict blocks. Any
-// other trouble is an error, which the caller reports and lets pass.
+// other trouble goes in the journal, and lets the work go on.
 package hook
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
 	"stillopen/schema"
 )
 
+// A Hook is one run, for an agent's client or for git.
+type Hook struct {
+	Settings Settings
+	Timeout  time.Duration
+	Cache    string // the folder of the notes and the journal; "" if there is none
+	Now      time.Time
+	Log      zerolog.Logger
+}
+
 // Settings open a Finder for the clone that dir is in. A hook opens them only
 // once it may have something to check, so that a bad one bothers nobody else.
 type Settings interface {
-	Open(dir string) (*facts.Finder, error)
+	Open(ctx context.Context, dir string) (*facts.Finder, error)
 }
 
-// Within runs a hook's work, and returns inside the timeout whatever the work
+// A fault is an error that has no code of a call's, with a word for its kind.
+type fault struct {
+	kind string
+	error
+}
+
+func (f fault) Unwrap() error { return f.error }
+
+// within runs a hook's work, and returns inside the timeout whatever the work
 // does: it may panic, or wait on input that never ends.
-func Within[T any](ctx context.Context, timeout time.Duration, work func(context.Context) (T, error)) (T, error) {
-	// The work's own deadline comes first, so that it can say what was slow.
+func within[T any](ctx context.Context, timeout time.Duration, work func(context.Context) (T, error)) (T, error) {
+	// The work's own deadline comes first, so that it can say what it has learned.
 	margin := min(timeout/20, 100*time.Millisecond)
 	ctx, cancel := context.WithTimeout(ctx, timeout-2*margin)
 	defer cancel()
-	type outcome struct {
-		decision T
-		err      error
-	}
-	done := make(chan outcome, 1)
+	var result T
+	done := make(chan error, 1)
 	go func() {
-		var o outcome
+		var err error
 		bug := schema.Attempt(func() error {
-			o.decision, o.err = work(ctx)
+			result, err = work(ctx)
 			return nil
 		})
 		if bug != nil {
-			o.err = bug
+			err = bug
 		}
-		done <- o
+		done <- err
 	}()
 	select {
-	case o := <-done:
-		return o.decision, o.err
+	case err := <-done:
+		return result, err
 	case <-time.After(timeout - margin):
-		return *new(T), fmt.Errorf("the hook ran out of time after %s (--timeout)", timeout)
+		return *new(T), fault{"timeout", errors.New("the hook ran out of time (--timeout)")}
 	}
 }
 

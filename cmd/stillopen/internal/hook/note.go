@@ -1,12 +1,17 @@
 package hook
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
@@ -14,79 +19,119 @@ import (
 
 const keptFor = 30 * 24 * time.Hour
 
-// Sessions is where the hook keeps a note for each session, so that it tells
-// each piece of news once.
-type Sessions struct {
-	Dir string // "" if there is nowhere
-	Now time.Time
-}
-
-// A note holds when a session was first seen, and the pull requests that are no
-// news to it. It holds no verdict and no text.
-//
-// On disk each is a line, and lines are only appended. So two hooks can write at
-// once, and a torn line loses only itself.
+// A note is the file in which a session is remembered, as JSON.
 type note struct {
 	rules.Note
-	path string
+	SentBack []string `json:"sentBack"` // the names of the events whose latest we sent back
+
+	path   string
+	onDisk []byte
 }
 
-// open returns the session's note, or nil if none can be kept.
-func (s Sessions) open(session string) *note {
-	if s.Dir == "" || session == "" {
+// openNote returns the note of e's session, or nil if none can be kept. A
+// subagent has none: what it is told, its parent does not learn.
+func (h Hook) openNote(e event) *note {
+	if h.Cache == "" || e.Session == "" || e.Name == subagentStop {
 		return nil
 	}
-	name := sha256.Sum256([]byte(session)) // an id may be anything, a path included
-	n := &note{path: filepath.Join(s.Dir, hex.EncodeToString(name[:16])), Note: rules.Note{Told: map[refs.Ref]bool{}}}
-	if info, err := os.Stat(n.path); err != nil || s.expired(info) {
-		s.sweep()
+	name := sha256.Sum256([]byte(e.Session)) // an id may be anything, a path included
+	n := &note{path: filepath.Join(h.Cache, "sessions", hex.EncodeToString(name[:16]))}
+	if info, err := os.Stat(n.path); err != nil || h.expired(info) {
+		h.sweep(filepath.Dir(n.path))
 	}
-	lines, _ := os.ReadFile(n.path) // if it cannot be read, it is begun again
-	for line := range strings.FieldsSeq(string(lines)) {
+	n.onDisk, _ = os.ReadFile(n.path) // if it cannot be read, it is begun again
+	if json.Unmarshal(n.onDisk, n) != nil {
+		n.Note = readLines(string(n.onDisk))
+	}
+	if n.Began.IsZero() || n.Began.After(h.Now) {
+		n.Began = h.Now.UTC()
+	}
+	if e.moment() == rules.AtStart && e.Source == "compact" {
+		n.ForgetEndings()
+	}
+	if !n.save() {
+		return nil
+	}
+	return n
+}
+
+// readLines reads a note's first format: the time at which the session began,
+// and a line for each pull request whose end it knew of.
+func readLines(lines string) (n rules.Note) {
+	for line := range strings.FieldsSeq(lines) {
 		if ref, ok := refs.ParseShort(line); ok {
-			n.Told[ref] = true
+			n.Heard = append(n.Heard, rules.Telling{Pull: ref.Key(), Topic: rules.ItsEnd})
 		} else if n.Began.IsZero() {
 			n.Began, _ = time.Parse(time.RFC3339, line)
-		}
-	}
-	if n.Began.IsZero() {
-		n.Began = s.Now
-		if os.MkdirAll(s.Dir, 0o700) != nil || !n.append(s.Now.UTC().Format(time.RFC3339Nano)) {
-			return nil
 		}
 	}
 	return n
 }
 
-func (s Sessions) expired(info os.FileInfo) bool { return s.Now.Sub(info.ModTime()) > keptFor }
+func (h Hook) expired(info os.FileInfo) bool { return h.Now.Sub(info.ModTime()) > keptFor }
 
 // sweep removes old notes. What it cannot remove now, it tries at the next new session.
-func (s Sessions) sweep() {
-	entries, _ := os.ReadDir(s.Dir)
+func (h Hook) sweep(dir string) {
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && s.expired(info) {
-			_ = os.Remove(filepath.Join(s.Dir, entry.Name()))
+		if info, err := entry.Info(); err == nil && h.expired(info) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 }
 
-// add notes that pull requests are no longer news, and reports whether that will last.
-func (n *note) add(keys []refs.Ref) bool {
-	var lines []string
-	for _, key := range keys {
-		if !n.Told[key] {
-			n.Told[key] = true
-			lines = append(lines, key.String())
-		}
+func (n *note) remembered() *rules.Note {
+	if n == nil {
+		return nil
 	}
-	return lines == nil || n.append(lines...)
+	return &n.Note
 }
 
-func (n *note) append(lines ...string) bool {
-	f, err := os.OpenFile(n.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+// takeSentBack reports whether we sent back the last event of that name. From
+// now on the last is this one, which has not been.
+func (n *note) takeSentBack(name string) bool {
+	i := slices.Index(n.SentBack, name)
+	if i >= 0 {
+		n.SentBack = slices.Delete(n.SentBack, i, i+1)
+		n.save()
+	}
+	return i >= 0
+}
+
+// keep remembers what is about to be said for e, and reports whether that will last.
+func (n *note) keep(e event, findings []rules.Finding) bool {
+	n.Remember(findings)
+	if e.moment() == rules.AtEnd && slices.ContainsFunc(findings, rules.Finding.ForAgent) {
+		n.SentBack = append(n.SentBack, e.Name)
+	}
+	return n.save()
+}
+
+// save writes the note if it has changed, and reports whether it is on disk.
+func (n *note) save() bool {
+	content, err := json.Marshal(n)
+	if err == nil && !bytes.Equal(content, n.onDisk) {
+		err = replace(n.path, content)
+	}
+	if err == nil {
+		n.onDisk = content
+	}
+	return err == nil
+}
+
+// replace writes a file in one step, so that a hook that reads it meanwhile sees it whole.
+func replace(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), "new-*")
 	if err != nil {
-		return false
+		return err
 	}
-	_, err = f.WriteString("\n" + strings.Join(lines, "\n") + "\n")
-	return f.Close() == nil && err == nil
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(content)
+	if err := errors.Join(err, temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
 }

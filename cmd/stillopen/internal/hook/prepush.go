@@ -2,6 +2,7 @@ package hook
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,11 @@ type PushDecision struct {
 	Stopped  []refs.Ref // the pull requests that it must not go on for
 	Failures []error    // why a branch could not be checked
 	Notes    []string   // each of one line or several
+
+	unchecked error // the first reason for which a branch was not checked
 }
+
+const prePush = "pre-push"
 
 // bypasses are told last to a pusher who was stopped.
 const bypasses = `the push was stopped. Only a person should decide on one of these instead:
@@ -40,12 +45,35 @@ const bypasses = `the push was stopped. Only a person should decide on one of th
 
 // PrePush stops commits that would be stranded on the branch of a pull request
 // that has ended.
-func PrePush(ctx context.Context, settings Settings, event PushEvent) (d PushDecision, _ error) {
-	pushes, err := event.read()
-	if err != nil || len(pushes) == 0 {
-		return d, err
+func (h Hook) PrePush(ctx context.Context, event PushEvent) PushDecision {
+	d, err := within(ctx, h.Timeout, func(ctx context.Context) (PushDecision, error) { return h.decide(ctx, event) })
+	if err != nil {
+		return h.LetThrough(err)
 	}
-	finder, err := settings.Open("")
+	if d.Stopped != nil {
+		h.record(Entry{Event: prePush, Action: Stopped}, d.Stopped)
+	}
+	if d.unchecked != nil {
+		h.record(Entry{Event: prePush, Action: Failed, Failure: kindOf(d.unchecked)}, nil)
+	}
+	return d
+}
+
+// LetThrough is the decision on a push of which nothing could be checked.
+func (h Hook) LetThrough(err error) PushDecision {
+	h.record(Entry{Event: prePush, Action: Failed, Failure: kindOf(err)}, nil)
+	return PushDecision{Failures: []error{err}, Notes: []string{"the push was not checked, and is let through."}}
+}
+
+func (h Hook) decide(ctx context.Context, event PushEvent) (d PushDecision, _ error) {
+	pushes, err := event.read()
+	if err != nil {
+		return d, fault{"input", err}
+	}
+	if len(pushes) == 0 {
+		return d, nil
+	}
+	finder, err := h.Settings.Open(ctx, "")
 	if err != nil {
 		return d, err
 	}
@@ -57,6 +85,9 @@ func PrePush(ctx context.Context, settings Settings, event PushEvent) (d PushDec
 	var failed, late []string
 	for _, b := range branches {
 		name := b.Push.Name
+		if _, settled := b.Pull(); !settled {
+			d.unchecked = cmp.Or(d.unchecked, b.Err)
+		}
 		switch standing, pull := b.Standing(); {
 		case b.OutOfTime && len(branches) > 1:
 			late = append(late, name)

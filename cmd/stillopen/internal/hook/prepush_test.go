@@ -19,9 +19,9 @@ import (
 	"stillopen/github/githubtest"
 )
 
-func push(ctx context.Context, u *upstream, c *gittest.Clone, url string, tip *gittest.Commit) (hook.PushDecision, error) {
+func push(ctx context.Context, u *upstream, c *gittest.Clone, url string, tip *gittest.Commit) hook.PushDecision {
 	line := "refs/heads/fix " + tip.ID + " refs/heads/fix " + strings.Repeat("0", 40) + "\n"
-	return hook.PrePush(ctx, settings{u, c.Dir, "token"}, hook.PushEvent{Remote: "origin", URL: url, Refs: strings.NewReader(line), Getenv: func(string) string { return "" }})
+	return hook.Hook{Settings: settings{u, c.Dir, "token"}, Timeout: time.Minute}.PrePush(ctx, hook.PushEvent{Remote: "origin", URL: url, Refs: strings.NewReader(line), Getenv: func(string) string { return "" }})
 }
 
 // A story is a generated history of main, and of a branch named fix.
@@ -215,13 +215,13 @@ func TestAnOpenOrFreshBranchIsNeverBlocked(t *testing.T) {
 			u.Put("acme/board", p.PullRequest)
 		}
 
-		d, err := push(r.Context(), u, c, url, s.fix)
-		if err != nil || d.Failures != nil || u.requests.Load() != 1 || want != "either" && (d.Stopped != nil) != (want == "block") {
-			r.Fatalf("want %s in one request; got %+v, %v in %d", want, d, err, u.requests.Load())
+		d := push(r.Context(), u, c, url, s.fix)
+		if d.Failures != nil || u.requests.Load() != 1 || want != "either" && (d.Stopped != nil) != (want == "block") {
+			r.Fatalf("want %s in one request; got %+v in %d", want, d, u.requests.Load())
 		}
 		for i := 0; i < 3 && want == "pass"; i++ {
 			u.damage = damage(r)
-			if d, _ := push(r.Context(), u, c, url, s.fix); d.Stopped != nil {
+			if d := push(r.Context(), u, c, url, s.fix); d.Stopped != nil {
 				r.Fatalf("a damaged answer blocked: %+v", d)
 			}
 		}
@@ -256,8 +256,8 @@ func BenchmarkPrePush(b *testing.B) {
 	for _, tc := range cases {
 		b.Run(tc.name, func(b *testing.B) {
 			for b.Loop() {
-				if d, err := push(b.Context(), u, c, boardURL, tc.tip); d.Stopped == nil {
-					b.Fatalf("%+v, %v", d, err)
+				if d := push(b.Context(), u, c, boardURL, tc.tip); d.Stopped == nil {
+					b.Fatalf("%+v", d)
 				}
 			}
 		})
@@ -286,16 +286,20 @@ func TestOfManyBranchesTheNewestGoFirstAndTheRestShareALine(t *testing.T) {
 			timeUp()
 		}
 	}
-	d, err := hook.PrePush(ctx, oneAtATime{settings{u, c.Dir, "token"}}, hook.PushEvent{Remote: "origin", URL: boardURL, Refs: strings.NewReader(lines.String()), Getenv: func(string) string { return "" }})
-	if err != nil || len(d.Stopped) != 1 || d.Failures != nil || len(d.Notes) != 3 || !strings.Contains(d.Notes[1], "so b1 and 298 more were not checked") {
-		t.Errorf("%+v, %v", d, err)
+	run := hook.Hook{Settings: oneAtATime{settings{u, c.Dir, "token"}}, Timeout: time.Minute, Cache: t.TempDir()}
+	d := run.PrePush(ctx, hook.PushEvent{Remote: "origin", URL: boardURL, Refs: strings.NewReader(lines.String()), Getenv: func(string) string { return "" }})
+	if len(d.Stopped) != 1 || d.Failures != nil || len(d.Notes) != 3 || !strings.Contains(d.Notes[1], "so b1 and 298 more were not checked") {
+		t.Errorf("%+v", d)
+	}
+	if got := journal(run.Cache); got != "pre-push stopped a push [acme/board#20000] ; pre-push could not check [] github-unavailable" {
+		t.Error(got)
 	}
 }
 
 type oneAtATime struct{ settings }
 
-func (s oneAtATime) Open(dir string) (*facts.Finder, error) {
-	finder, err := s.settings.Open(dir)
+func (s oneAtATime) Open(ctx context.Context, dir string) (*facts.Finder, error) {
+	finder, err := s.settings.Open(ctx, dir)
 	finder.AtOnce = 1
 	return finder, err
 }
@@ -310,8 +314,8 @@ func TestAPushThatThePullRequestContainsStrandsNothing(t *testing.T) {
 	c.Write(h, map[string]*gittest.Commit{"refs/heads/main": main})
 	u.Put("acme/board", githubtest.PullRequest{Number: 20000, State: "MERGED", HeadRefName: "fix", HeadRefOid: head.ID})
 	for _, tip := range []*gittest.Commit{first, head} {
-		if d, err := push(t.Context(), u, c, boardURL, tip); err != nil || d.Stopped != nil || !strings.Contains(d.Notes[0], "holds only commits of acme/board#20000") {
-			t.Errorf("%+v, %v", d, err)
+		if d := push(t.Context(), u, c, boardURL, tip); d.Stopped != nil || !strings.Contains(d.Notes[0], "holds only commits of acme/board#20000") {
+			t.Errorf("%+v", d)
 		}
 	}
 }

@@ -77,11 +77,11 @@ func newLateClone(t *testing.T, fork bool, merge ...[]string) *lateClone {
 
 // rescue pushes fix, and runs the commands that the hook prints.
 func (c *lateClone) rescue() error {
-	d, err := push(c.t.Context(), c.u, c.Clone, c.pushURL, &gittest.Commit{ID: c.git("rev-parse", "fix")})
+	d := push(c.t.Context(), c.u, c.Clone, c.pushURL, &gittest.Commit{ID: c.git("rev-parse", "fix")})
 	said := strings.Join(d.Notes, "\n")
 	lines := regexp.MustCompile(`(?m)^ +git .*`).FindAllString(said, -1)
-	if err != nil || len(lines) != 3 || strings.Contains(said, "Ignore your") {
-		c.t.Fatal(said, err)
+	if len(lines) != 3 || strings.Contains(said, "Ignore your") {
+		c.t.Fatal(said)
 	}
 	sh := exec.CommandContext(c.t.Context(), "sh", "-c", strings.Join(lines, "\n"))
 	sh.Dir = c.Dir

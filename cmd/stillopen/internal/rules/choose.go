@@ -11,17 +11,17 @@ import (
 // with a claim, and as many others as one run has room for. It fails if there is
 // no room for the claims.
 func Choose(texts ...[]Mention) (chosen []Question, leftOut bool, _ error) {
-	q := quota{pulls: map[refs.Ref]bool{}, repos: map[schema.Repo]bool{}}
+	q := quota{pulls: map[refs.Ref]int{}, repos: map[schema.Repo]bool{}}
 	for _, mentions := range texts {
 		for _, m := range mentions {
-			if m.Claim != NoClaim && !q.take(m.Ref) {
-				return nil, false, fmt.Errorf("too much is called open: the limit is %d pull requests in %d repositories; scan a part at a time", refs.MaxRefs, refs.MaxRepos)
+			if m.Claim != NoClaim && !q.take(m) {
+				return nil, false, fmt.Errorf("too much is claimed: the limit is %d pull requests in %d repositories; scan a part at a time", refs.MaxRefs, refs.MaxRepos)
 			}
 		}
 	}
 	for _, mentions := range texts {
 		for _, m := range mentions {
-			if !q.take(m.Ref) {
+			if !q.take(m) {
 				leftOut = true
 			}
 		}
@@ -32,21 +32,23 @@ func Choose(texts ...[]Mention) (chosen []Question, leftOut bool, _ error) {
 // A quota holds as many pull requests as one run may look up.
 type quota struct {
 	taken []Question
-	pulls map[refs.Ref]bool
+	pulls map[refs.Ref]int // where each is in taken
 	repos map[schema.Repo]bool
 }
 
-// take reports whether ref is among those taken, now or before.
-func (q *quota) take(ref refs.Ref) bool {
-	key := ref.Key()
-	if q.pulls[key] {
-		return true
+// take reports whether m's pull request is among those taken, now or before.
+func (q *quota) take(m Mention) bool {
+	key := m.Key()
+	if _, taken := q.pulls[key]; !taken {
+		if len(q.pulls) == refs.MaxRefs || len(q.repos) == refs.MaxRepos && !q.repos[key.Repo] {
+			return false
+		}
+		q.pulls[key] = len(q.taken)
+		q.repos[key.Repo] = true
+		q.taken = append(q.taken, Question{Ref: m.Ref})
 	}
-	if len(q.pulls) == refs.MaxRefs || len(q.repos) == refs.MaxRepos && !q.repos[key.Repo] {
-		return false
+	if m.Claim == CalledMerged {
+		q.taken[q.pulls[key]].Twice = true
 	}
-	q.taken = append(q.taken, Question{Ref: ref})
-	q.pulls[key] = true
-	q.repos[key.Repo] = true
 	return true
 }

@@ -78,15 +78,16 @@ type Question struct {
 }
 
 // A When says in which states a pull request's [Route] is needed. Learning one
-// can take more requests.
-type When int
+// can take more requests. The zero When is never.
+type When struct {
+	Open, Merged bool
+	After        time.Time // a merge before this does not count
+}
 
-// The states, from none to all.
-const (
-	Never When = iota
-	IfMerged
-	Always
-)
+// Always is the [When] for all the states in which work can be stranded.
+func Always() When { return When{Open: true, Merged: true} }
 
 // Applies reports whether f's route is needed.
-func (w When) Applies(f Fact) bool { return w == Always || w == IfMerged && f.State == Merged }
+func (w When) Applies(f Fact) bool {
+	return w.Open && f.State == Open || w.Merged && f.State == Merged && f.EndedAt.After(w.After)
+}

@@ -21,7 +21,7 @@ type Rescue struct {
 // LeftBehind returns the commits that were made or pushed too late for the
 // merged pull request that the branch carries, oldest first.
 func (b Branch) LeftBehind() []string {
-	if standing, pull := b.Standing(); standing != Carries || pull.State != Merged {
+	if pull, has := b.Pull(); !has || pull.State != Merged {
 		return nil
 	}
 	var ids []string

@@ -10,20 +10,24 @@ import (
 )
 
 // A Claim is what a text would have its reader believe of a pull request.
-type Claim string
+type Claim int
 
 // The claims.
 const (
-	NoClaim    Claim = "none"
-	CalledOpen Claim = "open"
+	NoClaim Claim = iota
+	CalledOpen
+	CalledMerged
 )
+
+func (c Claim) String() string { return [...]string{"none", "open", "merged"}[c] }
 
 // A Mention is a reference, read in the light of its whole text.
 type Mention struct {
 	refs.Ref
 	Line       int
 	Claim      Claim // NoClaim if a later statement takes it back
-	SaidEnded  bool  // the text says so, here or elsewhere
+	SaidEnded  bool  // the text says so or hints at it, here or elsewhere
+	Bare       bool  // nowhere does the text give its repository
 	MayBeIssue bool
 }
 
@@ -31,26 +35,40 @@ type Mention struct {
 type Text struct {
 	Mentions []Mention // in order
 
+	NamesThePR bool // it speaks of "the PR", with no number
+	HasEnding  bool // it says of anything that it has ended
+
 	// repos has the repository that the text gives with each number, or the
 	// zero Repo if it gives several.
 	repos map[int]schema.Repo
 }
 
-// Weigh settles each mention against the others: a pull request that is called
-// open and later said to have merged is not claimed to be open.
+// Weigh settles each mention against the others. Of two statements about a
+// pull request, the later counts.
 func Weigh(reading claims.Reading) Text {
-	t := Text{Mentions: make([]Mention, len(reading.Mentions)), repos: reposByNumber(reading.Mentions)}
-	lastEnding := positions{}
+	t := Text{NamesThePR: reading.NamesThePR, HasEnding: reading.HasEnding, repos: reposByNumber(reading.Mentions)}
+	endings, hints, notMerges := positions{}, positions{}, positions{}
 	for i, m := range reading.Mentions {
-		if m.State == claims.Ended {
-			lastEnding[m.Key()] = i + 1
+		if m.State == claims.Ended || m.State == claims.Merged {
+			endings[m.Key()] = i + 1
+		}
+		if m.State == claims.Ended || m.State == claims.Open {
+			notMerges[m.Key()] = i + 1
+		}
+		if m.Hinted {
+			hints[m.Key()] = i + 1
 		}
 	}
+	t.Mentions = make([]Mention, len(reading.Mentions))
 	for i, m := range reading.Mentions {
-		ending := t.last(lastEnding, m.Ref)
-		t.Mentions[i] = Mention{Ref: m.Ref, Line: m.Line, Claim: NoClaim, SaidEnded: ending > 0, MayBeIssue: m.MayBeIssue}
-		if m.State == claims.Open && ending <= i {
+		_, placed := t.repos[m.Number]
+		ending := t.last(endings, m.Ref)
+		t.Mentions[i] = Mention{Ref: m.Ref, Line: m.Line, SaidEnded: ending > 0 || t.last(hints, m.Ref) > 0, Bare: !placed, MayBeIssue: m.MayBeIssue}
+		switch {
+		case m.State == claims.Open && ending <= i:
 			t.Mentions[i].Claim = CalledOpen
+		case m.State == claims.Merged && t.last(notMerges, m.Ref) <= i:
+			t.Mentions[i].Claim = CalledMerged
 		}
 	}
 	return t

@@ -14,23 +14,49 @@ func (f Fact) Verdict() string {
 }
 
 // Ending says which pull request has ended, and how: "acme/board#12, which merged at TIME".
-func (f Fact) Ending() string {
-	if f.State == Closed {
-		return fmt.Sprintf("%s, which was closed without merging", f.Ref)
+func (f Fact) Ending() string { return fmt.Sprintf("%s, which %s", f.Ref, f.fate()) }
+
+func (f Fact) fate() string {
+	switch f.State {
+	case Open:
+		return "is open"
+	case Closed:
+		return "was closed without merging"
+	default:
+		return f.Verdict()
 	}
-	return fmt.Sprintf("%s, which %s", f.Ref, f.Verdict())
 }
 
 // String says what was found, in a sentence with no full stop.
 func (f Finding) String() string {
-	switch f.Kind {
-	case Wrong:
-		return fmt.Sprintf("%s is called %s, but %s", f.Ref, f.Claim, f.Verdict())
-	case Unchecked:
-		return fmt.Sprintf("%s is called %s, and could not be checked: %s", f.Ref, f.Claim, f.State)
+	switch {
+	case f.Kind == Wrong && f.Said.Claim == CalledOpen:
+		return fmt.Sprintf("%s is called open, but %s", f.Ref, f.Verdict())
+	case f.Kind == Wrong:
+		return fmt.Sprintf("%s is called merged, but %s", f.Ref, f.fate())
+	case f.Kind == Unchecked:
+		return fmt.Sprintf("%s is called %s, and could not be checked: %s", f.Ref, f.Said.Claim, f.State)
+	case f.Kind == News || f.Kind == Recent:
+		return fmt.Sprintf("%s %s, which the text does not say", f.Ref, f.fate())
+	case f.Kind == EndedBranch:
+		return fmt.Sprintf("The current branch is that of %s. Commits pushed to it will not land, so new work needs a new branch from the updated base", f.Ending())
+	case f.Kind == LeftBehind:
+		return fmt.Sprintf("The current branch is that of %s. It has later commits, which did not arrive through that pull request", f.Ending())
+	case f.Kind == DeadBase && f.State == Open:
+		return fmt.Sprintf("%s %s. Give it another base, or its work will not land", f.Ref, f.Place().Why(plainName))
+	case f.Kind == DeadBase:
+		return fmt.Sprintf("%s %s. So its work did not arrive through it, and needs a new pull request unless someone has landed it again", f.Ref, f.Place().Why(plainName))
 	default:
-		return fmt.Sprintf("%s %s, which the text does not say", f.Ref, f.Verdict())
+		return fmt.Sprintf("%s %s", f.Ref, f.fate())
 	}
+}
+
+// plainName withholds a name that could be words for an agent to obey.
+func plainName(branch string) string {
+	if IsPlain(branch) {
+		return branch
+	}
+	return "a branch"
 }
 
 // Why says what became of the work, in a phrase that starts with a verb. show
@@ -53,7 +79,7 @@ func (p Place) Why(show func(name string) string) string {
 		if next.State == Open {
 			verb = "would merge"
 		}
-		why += fmt.Sprintf(", which %s into %s through #%d", verb, show(next.Base), next.Number)
+		why += fmt.Sprintf(", which %s into %s through %s", verb, show(next.Base), next.Ref)
 	}
 	switch p.Where {
 	case Stranded:

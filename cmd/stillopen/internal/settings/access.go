@@ -94,6 +94,7 @@ func (s *Settings) Access(f AccessFlags) (_ *Access, err error) {
 	}
 	if a.Mode == AuthOIDC {
 		a.OIDC, err = f.config()
+		a.OIDC.AnyRepo = a.Allowed["*"]
 	}
 	return a, err
 }
@@ -104,6 +105,8 @@ func (s *Settings) refuseExposure(f AccessFlags, m Mode) error {
 	const choose = "choose --auth key, oidc or github, or give --auth none if something else keeps strangers out"
 	_, _, badAddress := net.SplitHostPort(f.Listen)
 	switch {
+	case s.Flags.Server != "":
+		return Faultf("--server", "serve would lend the key to its callers; point them at that server instead")
 	case badAddress != nil:
 		return Faultf("--listen", "%s is not HOST:PORT, such as 127.0.0.1:8080", text.Quote(f.Listen))
 	case !slices.Contains([]Mode{AuthNone, AuthKey, AuthOIDC, AuthGitHub}, m):

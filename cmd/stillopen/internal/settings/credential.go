@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// ServerToken is the variable that holds the key for --server. It is no flag, which other users could see.
+const ServerToken = "STILLOPEN_SERVER_TOKEN"
+
 // A Token is the one that a variable holds, if any does.
 type Token struct {
 	Value, Variable string
@@ -14,6 +17,9 @@ type Token struct {
 // Token returns the first token among the host's variables.
 func (s *Settings) Token() Token {
 	names := s.tokenVariables()
+	if s.fromClone && !enterpriseServer(s.Host) { // GH_TOKEN is for github.com unless a host is named
+		return Token{Advice: "Run `gh auth login --hostname " + s.Host + "`."}
+	}
 	advice := fmt.Sprintf("Set %s where stillopen starts, or run `gh auth login --hostname %s`.", strings.Join(names, " or "), s.Host)
 	for _, name := range names {
 		switch value := s.Getenv(name); {
@@ -24,6 +30,14 @@ func (s *Settings) Token() Token {
 		}
 	}
 	return Token{Advice: advice}
+}
+
+// ServerKey returns the bearer token for --server, or "".
+func (s *Settings) ServerKey() string {
+	if value := s.Getenv(ServerToken); isToken(value) {
+		return strings.TrimSpace(value)
+	}
+	return ""
 }
 
 // isToken reports whether a token's variable counts as set. Some clients pass

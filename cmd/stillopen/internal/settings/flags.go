@@ -9,6 +9,7 @@ type Flags struct {
 	GraphqlURL string         `group:"GitHub" placeholder:"URL" name:"graphql-url" help:"The endpoint, if not the host's own. Default: GITHUB_GRAPHQL_URL."`
 	AppID      string         `group:"GitHub" placeholder:"ID" help:"Act as this GitHub App, and use no token."`
 	AppKeyFile string         `group:"GitHub" placeholder:"PEM" help:"The App's private key."`
+	Server     string         `group:"GitHub" placeholder:"URL" help:"Ask this stillopen server in place of GitHub, with the key in STILLOPEN_SERVER_TOKEN. It knows no branches."`
 	Timeout    *time.Duration `group:"GitHub" placeholder:"DURATION" help:"The time allowed. Default: 20s for a call, or 5s for a whole hook."`
 
 	SourceFlags
@@ -25,12 +26,12 @@ type SourceFlags struct {
 	Demo     bool   `group:"Testing" help:"Answer from the built-in cassette of acme/board."`
 }
 
-func (f SourceFlags) refuseTwoSources() error {
+func (f Flags) refuseTwoSources() error {
 	var given []string
 	for _, flag := range []struct {
 		name string
 		set  bool
-	}{{"--scenario", f.Scenario != ""}, {"--record", f.Record != ""}, {"--replay", f.Replay != ""}, {"--demo", f.Demo}} {
+	}{{"--server", f.Server != ""}, {"--scenario", f.Scenario != ""}, {"--record", f.Record != ""}, {"--replay", f.Replay != ""}, {"--demo", f.Demo}} {
 		if flag.set {
 			given = append(given, flag.name)
 		}

@@ -41,6 +41,11 @@ func Resolve(f Flags, getenv func(string) string, d Defaults) (_ *Settings, err 
 		return nil, Faultf("--timeout", "give more than zero, such as 20s")
 	case (f.AppID == "") != (f.AppKeyFile == ""):
 		return nil, conflictf("--app-id", "--app-key-file", "they go together; give both")
+	case f.AppID != "" && f.Server != "":
+		return nil, conflictf("--server", "--app-id", "the server has its own credential; give one")
+	}
+	if _, err := parseSecureURL(f.Server); err != nil && f.Server != "" {
+		return nil, Faultf("--server", "%w", err)
 	}
 	if err := f.refuseTwoSources(); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"stillopen/cmd/stillopen/internal/gh"
@@ -21,6 +22,8 @@ type Site struct {
 	// fromActions is set if GITHUB_GRAPHQL_URL chose the host. GITHUB_TOKEN then
 	// belongs to that host, even if it is an Enterprise Server.
 	fromActions bool
+
+	fromClone bool // the clone chose the host, and nobody named it
 }
 
 // findSite settles the host and the endpoint, so that a credential goes only
@@ -57,6 +60,25 @@ func findSite(f Flags, getenv func(string) string) (Site, error) {
 	default:
 		return Site{Host: host, Endpoint: endpoint}, nil
 	}
+}
+
+// OtherHosts returns the other hosts that gh is logged in to. There are none if
+// a setting says where to ask, or about what.
+func (s *Settings) OtherHosts() []string {
+	f := s.Flags
+	given := f.Host + f.Repo + f.AppID + f.GraphqlURL + f.Server
+	for _, variable := range []string{"GH_HOST", "GH_REPO", "GITHUB_REPOSITORY", "GITHUB_GRAPHQL_URL"} {
+		given += strings.TrimSpace(s.Getenv(variable))
+	}
+	if given != "" || f.offline() {
+		return nil
+	}
+	return slices.DeleteFunc(gh.Hosts(s.Getenv), func(host string) bool { return host == s.Host || !validHost(host) })
+}
+
+// Follow takes one of [Settings.OtherHosts] for the host.
+func (s *Settings) Follow(host string) {
+	s.Site = Site{Host: host, Endpoint: endpointOf(host), fromClone: true}
 }
 
 // flagOrVariable returns a flag's name and value, or if it has none those of a variable.

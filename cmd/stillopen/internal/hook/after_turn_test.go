@@ -1,0 +1,201 @@
+package hook_test
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"stillopen/github/githubtest"
+)
+
+const day = 24 * time.Hour
+
+func TestAFalseClaimIsSentBackEveryTime(t *testing.T) {
+	a := newAgent(t)
+	const stale = "The work is in #16129.\n\n#16129 is ready to merge.\n\n#16133 is open, and so is #16129."
+	for range 2 {
+		a.expectOnly("block: .*\n- acme/board#16129 is called open, but merged at 2026-07-30T04:49:00Z.\n.*whole message again.*meant something else", stop(stale))
+	}
+	a.expect("block", stop("\x1b[1m#16129\x1b[0m is open."))
+	a.expectRequests(3)
+	a.expect("", stop(stale).with("hook_event_name", "PreToolUse"))
+	a.expect("", stop("All tests pass."))
+	a.expectRequests(0)
+}
+
+func TestAClaimCountsOverAPlainMentionBeforeIt(t *testing.T) {
+	a := newAgent(t)
+	a.end(16133, "MERGED", time.Minute)
+	a.expectOnly("block: .*#16133 is called open", stop("The work is in #16133.\n\n#16133 is ready to merge."))
+}
+
+func TestNewsIsToldOnce(t *testing.T) {
+	a := newAgent(t)
+	a.end(20001, "MERGED", -8*day)
+	for number := 20002; number <= 20006; number++ {
+		a.end(number, "MERGED", time.Minute)
+	}
+	a.end(20007, "CLOSED", time.Minute)
+	a.end(20008, "CLOSED", time.Minute)
+	a.Now = a.Now.Add(time.Hour)
+	a.expect("", start("resume")) // which does not move the beginning
+
+	a.expect("", stop("The work is in #20001."))
+	a.expect("", stop("The work is in #20002.").with("hook_event_name", "SubagentStop"))
+	a.expect("block: .*#20002 is called open", stop("#20002 is open.").with("hook_event_name", "SubagentStop"))
+	a.expect("block: .*acme/board#20002 merged at 2026-12-01T12:01:00Z, which the text does not say", stop("The work is in #20002."))
+	a.expect("", stop("The work is in ACME/board#20002."))
+	a.expect("block: .*#20007 was closed without merging, which", stop("I am watching #20007."))
+
+	// What the agent has said itself, or was told for a claim, is no news either. A mere hint of a merge is not enough.
+	a.expect("", stop("#20003 has merged.\n\n#20008 was closed.\n\n#20005 has shipped."))
+	a.expect("block", stop("#20004 is open."))
+	a.expectOnly("block: .*#20005", stop("The work is in #20003, #20004, #20005 and #20008."))
+	a.expect("", stop(`{"summary": "PR #20006 has merged."}`))
+}
+
+func TestItHasMergedIsReadTwice(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := newAgent(t)
+		began := time.Now()
+		a.expectOnly("block: .*#16133 is called merged, but is open", stop("I merged #16133."))
+		if a.expectRequests(2); time.Since(began) != 2*time.Second {
+			t.Error(time.Since(began))
+		}
+		// The agent's word made nothing known.
+		a.end(16133, "MERGED", time.Minute)
+		a.expect("block: .*#16133 merged at", stop("Pushed two more commits to #16133."))
+
+		a.damage = func(body []byte) []byte { // GitHub lags behind a merge
+			a.end(16140, "MERGED", time.Minute)
+			return body
+		}
+		a.expect("", stop("I merged #16140."))
+
+		a.requests.Store(0)
+		a.damage = func(body []byte) []byte { return body[:len(body)/int(a.requests.Load())] }
+		a.expect("user: stillopen could not check: github-unavailable", stop("I merged #16141."))
+	})
+}
+
+func TestClosedIsNotMergedButSomeBotsDoThat(t *testing.T) {
+	a := newAgent(t)
+	a.expect("brief", prompt("See #16130."))
+	a.expect("block: .*#16130 is called merged, but was closed", stop("#16130 has landed."))
+	a.expect("", stop("#16130 has landed."))
+}
+
+func TestAFarNumberIsPassedOver(t *testing.T) {
+	a := newAgent(t)
+	a.Put("acme/board", githubtest.PullRequest{Number: 20000, State: "OPEN"})
+	a.end(3, "MERGED", -31*day)
+	a.end(4, "MERGED", -29*day)
+	a.end(5, "OPEN", 0)
+	a.end(9999, "CLOSED", -31*day)
+	a.end(10000, "CLOSED", -31*day)
+	a.expect("", stop("#3 is still open.\n\nPR 9999 is open.\n\nSee #5."))
+	for _, message := range []string{"acme/board#3 is open.", "See acme/board#3.\n\n#3 is open.", "#4 is open.", "#10000 is open."} {
+		a.expect("block", stop(message))
+	}
+	a.end(5, "MERGED", -31*day)
+	a.expect("", prompt("Go on.")) // it was not watched
+
+	a.end(6, "OPEN", 0)
+	a.expect("", stop("See acme/board#6."))
+	a.end(6, "MERGED", -31*day)
+	a.expect("block", stop("#6 is open."))
+	a.Put("acme/board", githubtest.PullRequest{Number: 7, State: "MERGED", HeadRefName: "fix", HeadRefOid: a.commit()})
+	a.expect("block", stop("#7 is open."))
+}
+
+func TestWhereWordingLeavesADoubtTheUserIsToldOnce(t *testing.T) {
+	a := newAgent(t)
+	a.end(16133, "MERGED", -6*day)
+	a.end(16140, "MERGED", -8*day)
+	a.end(16141, "CLOSED", -day)
+	a.expectOnly("user: .*#16133 merged", stop("Two items are in your court: #16133 and #16140."))
+	a.expect("", stop("See #16133."))
+	a.expect("brief: .*#16133 merged", prompt("What about #16133?"))
+
+	a.expect("block: .*#16141 was closed.*#16129 is called open.*right.$", stop("See #16141.\n\n#16129 is open."))
+	a.expect("", prompt("What about #16141?"))
+}
+
+func TestThePRIsTheCurrentBranchs(t *testing.T) {
+	for message, want := range map[string]string{
+		"The PR is waiting for CI.": "block: .*#20001 merged", "I merged the PR.": "", "The tests pass.": "", "The PR #16133 is open.": "",
+	} {
+		a := newAgent(t)
+		a.Put("acme/board", githubtest.PullRequest{Number: 20001, State: "MERGED", HeadRefName: "fix", HeadRefOid: a.commit(), MergedAt: a.Now.Add(time.Minute)})
+		a.expect(want, stop(message))
+	}
+}
+
+func TestLateCommitsAreSentBackOnce(t *testing.T) {
+	a := newAgent(t)
+	a.Put("acme/board", githubtest.PullRequest{Number: 20001, State: "MERGED", HeadRefName: "fix", HeadRefOid: a.commit()})
+	a.expect("", stop("Done."))
+	late := a.commit()
+	a.expect("", stop("Done.").with("hook_event_name", "SubagentStop"))
+	a.expect("block: .*#20001 is called open.*later commits.*\n  git cherry-pick --allow-empty "+late[:12]+"\n", stop("#20001 is ready for review."))
+	a.commit()
+	a.expect("", stop("Done."))
+}
+
+func TestADeadBaseIsSentBackWhileOpenAndOnceMerged(t *testing.T) {
+	a := newAgent(t)
+	child := githubtest.PullRequest{Number: 20002, State: "OPEN", BaseRefName: "a", MergedAt: a.Now.Add(-time.Minute)}
+	a.Put("acme/board", child,
+		githubtest.PullRequest{Number: 20001, State: "MERGED", HeadRefName: "a"},
+		githubtest.PullRequest{Number: 20003, State: "MERGED", BaseRefName: "a", MergedAt: a.Now.Add(-time.Minute)})
+	a.expect("", stop("#20003 has merged.")) // before the session, so it is history
+	a.expectRequests(1)
+	a.expect("block: .*#20002 would merge into a, which goes nowhere.*#20001", stop("I opened #20002."))
+	a.expect("", stop("#20002 is open."))
+	child.State = "MERGED"
+	a.Put("acme/board", child)
+	a.expectOnly("block: .*#20002 merged into a, .*did not arrive through it", stop("#20002 has merged."))
+	a.expect("", stop("#20002 has merged."))
+}
+
+func TestItNeverSendsBackTwiceInARow(t *testing.T) {
+	const stale = "#16129 is ready to merge."
+	a := newAgent(t)
+	gemini := event{"hook_event_name": "AfterAgent", "prompt": "#16134 is open", "prompt_response": stale}
+	a.expectOnly("block", gemini)
+	a.expect("", event{"hook_event_name": "BeforeAgent"})
+	a.expect("", gemini)
+	a.expect("block", gemini)
+
+	// Another hook's block sets the flag too.
+	a.expect("block", stop(stale).with("stop_hook_active", true))
+	a.expect("", stop(stale).with("stop_hook_active", true))
+	a.expect("block", stop(stale))
+	a.expect("", stop("Done."))
+	a.expect("block", stop(stale).with("stop_hook_active", true))
+
+	subagent := func() event { return stop(stale).with("hook_event_name", "SubagentStop") }
+	a.expect("block", subagent().with("agent_type", "Explore"))
+	a.expect("", subagent().with("agent_type", ""))
+	a.expect("", subagent().with("stop_hook_active", true))
+}
+
+func TestOnlyAClaimThatCouldNotBeCheckedBothersTheUser(t *testing.T) {
+	a := newAgent(t)
+	a.expect("user: stillopen could not check: acme/board#9 is called open, and could not be checked: not-found", stop("PR 9 is still open."))
+	a.expect("user: .*#9 is called merged, and could not be checked", stop("I merged PR 9."))
+	a.expect("", stop("#9 is still open."))
+	a.expect("block: .*#16129.*user: .*repository-not-found", stop("acme/nope#1 is open. #16129 is open."))
+	for token, trouble := range map[string]string{githubtest.Revoked: "unauthorized: ", "": "a bad setting"} {
+		a.token = token
+		a.expect("user: stillopen could not check: "+trouble, stop("#16129 is open."))
+		a.expect("", stop("See #16129."))
+	}
+
+	a.token = "token"
+	a.clone.Configure()
+	a.expect("", stop("#16129 is open."))
+	a.clone.Configure("core.repositoryformatversion=99")
+	a.expect("user: stillopen could not check: no repository", stop("#16129 is open."))
+	a.expect("", stop("See #16129."))
+}
