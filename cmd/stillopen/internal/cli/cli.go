@@ -24,6 +24,7 @@ type System struct {
 
 type grammar struct {
 	Setup    setupCmd    `cmd:"" help:"Install the server and the hooks in your agent clients and in git."`
+	Status   statusCmd   `cmd:"" help:"Show what is set up, whether a call works, and what the hooks did."`
 	Check    checkCmd    `cmd:"" help:"Check that pull requests are still open, for shells and CI."`
 	Scan     scanCmd     `cmd:"" help:"Find what is out of date in a report or a note."`
 	Stranded strandedCmd `cmd:"" help:"Find work that will not land, though GitHub may call it merged."`
@@ -52,6 +53,7 @@ Examples:
 
 	stillopen check --demo 16129 16133
 	stillopen setup
+	stillopen status
 	stillopen serve --repo OWNER/NAME
 
 Each flag can also be set as a variable: --log-level is STILLOPEN_LOG_LEVEL. The token is GH_TOKEN, then GITHUB_TOKEN, then gh's login.`

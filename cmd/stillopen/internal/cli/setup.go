@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
-	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/git"
 	"stillopen/cmd/stillopen/internal/install"
 	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/cmd/stillopen/internal/text"
@@ -29,7 +26,7 @@ type setupCmd struct {
 func (*setupCmd) Help() string {
 	return `Each agent client gets the server, permission to call its one read-only tool, and the agent hook. git gets the pre-push hook, in this clone. All else in your files stays as it is.
 
-The entries keep --host and --graphql-url. The other GitHub flags, such as --timeout, are only for this run.
+The entries keep --host, --graphql-url and --server. The other GitHub flags, such as --timeout, are only for this run.
 
 Examples:
 
@@ -43,98 +40,60 @@ func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) e
 	if err != nil {
 		return err
 	}
-	setup, err := c.describe(s, command.Model)
-	if err != nil {
+	setup, err := describeEntries(s, command.Model)
+	if err != nil && !c.Remove {
 		return err
 	}
-	targets, err := c.targets(ctx, s, setup)
+	setup.Remove, setup.DryRun = c.Remove, c.DryRun
+	chosen, err := c.choose(targets(ctx, s), setup)
 	if err != nil {
-		return err
+		return usageError{err}
 	}
 
 	status := exitOK
-	for _, t := range targets {
-		report := t.run()
+	for _, t := range chosen {
+		report := install.Report{Notes: []string{errGitNeedsGitHub.Error()}}
+		if t.obstacle(setup) == nil {
+			report = t.run(setup)
+		}
 		c.print(sys, t.name, report)
 		if report.Errors != nil {
 			status = exitFailed
 		}
 	}
-	if !c.Remove {
-		if err := tryCall(ctx, s); err != nil {
-			complain(sys.Stderr, err)
-			status = exitFailed
-		}
+	if c.Remove {
+		return status
 	}
+	fmt.Fprintln(sys.Stdout)
+	if err := tryCall(ctx, s); err != nil {
+		complain(sys.Stderr, err)
+		status = exitFailed
+	}
+	fmt.Fprintln(sys.Stdout, "\n`stillopen status` shows whether the hooks are working, and what they did.")
 	return status
 }
 
-// A target is a client, or git, that is about to be set up.
-type target struct {
-	name string
-	run  func() install.Report
-}
-
-// targets returns what is to be set up, or a usage error before anything is written.
-func (c *setupCmd) targets(ctx context.Context, s *session, setup install.Setup) ([]target, error) {
-	all := []target{
-		{"claude", func() install.Report { return setup.Claude(ctx, onPath("claude")) }},
-		{"codex", setup.Codex},
-		{"gemini", setup.Gemini},
-		{"git", nil},
-	}
+// choose returns what is to be set up, or an error before anything is written.
+func (c *setupCmd) choose(all []target, setup install.Setup) (chosen []target, _ error) {
 	for _, name := range c.Clients {
 		if !slices.ContainsFunc(all, func(t target) bool { return t.name == name }) {
-			return nil, usagef("setup knows claude, codex, gemini and git, but not %s; docs/clients.md has entries for other clients", text.Quote(name))
+			return nil, fmt.Errorf("setup knows claude, codex, gemini and git, but not %s; docs/tool.md has entries for other clients", text.Quote(name))
 		}
 	}
-
-	var chosen []target
 	for _, t := range all {
-		named := slices.Contains(c.Clients, t.name)
-		switch {
-		case !named && (len(c.Clients) > 0 || onPath(t.name) == ""):
+		found := len(c.Clients) == 0 && onPath(t.name) != "" && !t.noClone
+		if !found && !slices.Contains(c.Clients, t.name) {
 			continue
-		case t.name != "git" && setup.Home == "":
-			return nil, usagef("HOME is not set, so %s's settings cannot be found", t.name)
-		case t.name == "git":
-			own, configured, err := findHooks(ctx, s)
-			if errors.Is(err, git.ErrNoClone) && named {
-				return nil, usagef("setup git: %w; run it in the clone that you push from", err)
-			} else if errors.Is(err, git.ErrNoClone) {
-				continue
-			}
-			t.run = func() install.Report {
-				if err != nil {
-					return install.Report{Errors: []error{err}}
-				}
-				return setup.Git(own, configured)
-			}
+		}
+		if err := t.obstacle(setup); err != nil && !errors.Is(err, errGitNeedsGitHub) {
+			return nil, err
 		}
 		chosen = append(chosen, t)
 	}
 	if chosen == nil {
-		return nil, usagef("nothing to set up: none of claude, codex and gemini is on PATH, and this folder is not in a git clone; name a client, as in `stillopen setup codex`")
+		return nil, errors.New("nothing to set up: none of claude, codex and gemini is on PATH, and this folder is not in a git clone; name a client, as in `stillopen setup codex`")
 	}
 	return chosen, nil
-}
-
-// onPath returns where a program is, or "".
-func onPath(name string) string {
-	if path, err := exec.LookPath(name); err == nil {
-		return path
-	}
-	return ""
-}
-
-func findHooks(ctx context.Context, s *session) (own, configured string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
-	defer cancel()
-	clone, err := git.Open(ctx, "", s.Host)
-	if err != nil {
-		return "", "", err
-	}
-	return clone.Hooks(ctx)
 }
 
 // print says what became of each file, then what is left to do, then what failed.
@@ -160,22 +119,4 @@ func printableLines(message string) string {
 		lines[i] = text.Printable(line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// tryCall makes one call, so that a missing token shows now and not in the middle of an agent's work.
-func tryCall(ctx context.Context, s *session) error {
-	finder := s.finder()
-	repo, err := finder.DefaultRepo(ctx)
-	if facts.IsNoDefault(err) {
-		fmt.Fprintf(s.sys.Stdout, "\nThere is no repository on %s here, so no call was made. To try one, run setup again in a clone.\n", s.Host)
-		return nil
-	} else if err != nil {
-		return err
-	}
-	fmt.Fprintf(s.sys.Stdout, "\nHost:        %s\nRepository:  %s\nToken from:  %s\n", s.Host, repo, text.Printable(s.source.Origin))
-	if _, failure := finder.Call(ctx, repo); failure != nil {
-		return failure
-	}
-	fmt.Fprintln(s.sys.Stdout, "A call succeeded.")
-	return nil
 }

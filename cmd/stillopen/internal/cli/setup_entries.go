@@ -12,31 +12,32 @@ import (
 	"github.com/alecthomas/kong"
 
 	"stillopen/cmd/stillopen/internal/install"
+	"stillopen/cmd/stillopen/internal/settings"
 )
 
-// describe says what the entries are to hold.
-func (c *setupCmd) describe(s *session, model *kong.Application) (install.Setup, error) {
+// describeEntries says what the entries are to hold. With an error, their path may not last.
+func describeEntries(s *session, model *kong.Application) (install.Setup, error) {
 	binary, err := lastingPath()
-	if err != nil && !c.Remove {
-		return install.Setup{}, err
-	}
 	// The hooks get this variable, but not setup's --timeout. A bad value counts as none.
 	timeout, _ := time.ParseDuration(s.sys.Getenv(variableFor("timeout")))
 	setup := install.Setup{
-		Binary: binary, Variables: passedOn(model), Remove: c.Remove, DryRun: c.DryRun,
+		Binary: binary, Variables: passedOn(model),
 		Timeout: max(timeout, callTimeout) + 10*time.Second,
 		Home:    s.sys.Getenv("HOME"), Getenv: s.sys.Getenv,
 	}
 	if runtime.GOOS == "windows" {
 		setup.Home = cmp.Or(s.sys.Getenv("USERPROFILE"), setup.Home)
 	}
-	if c.Host != "" {
+	if s.Flags.Host != "" {
 		setup.Flags = append(setup.Flags, "--host", s.Host)
 	}
-	if c.GraphqlURL != "" {
+	if s.Flags.GraphqlURL != "" {
 		setup.Flags = append(setup.Flags, "--graphql-url", s.Endpoint)
 	}
-	return setup, nil
+	if s.Flags.Server != "" {
+		setup.Flags = append(setup.Flags, "--server", s.Flags.Server)
+	}
+	return setup, err
 }
 
 // lastingPath returns this binary's absolute path. It prefers the one on PATH,
@@ -69,6 +70,7 @@ func passedOn(model *kong.Application) []string {
 		"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
 		"GH_CONFIG_DIR", "GH_PATH", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", // gh's files and keyring
 		"XDG_CACHE_HOME", // the hook's notes
+		settings.ServerToken,
 	}
 	for _, command := range model.Children {
 		if command.Name == "stdio" {

@@ -123,11 +123,11 @@ func (r *run) claudeServer(ctx context.Context, claude string, next step) (Outco
 		case regexp.MustCompile(`No (\S+ )?MCP server`).MatchString(err.Error()): // there was none to remove
 		case strings.Contains(err.Error(), "already exists"):
 			r.notef("Claude Code has a server %s already, which setup cannot see and leaves alone. "+
-				"To have it replaced, run this and then setup again:\n    claude %s", serverName, shell(removal...))
+				"To have it replaced, run this and then setup again:\n    claude %s", serverName, Shell(removal...))
 		default:
 			var todo strings.Builder
 			for _, args := range commands[i:] {
-				todo.WriteString("\n    claude " + shell(args...))
+				todo.WriteString("\n    claude " + Shell(args...))
 			}
 			return outcome, fmt.Errorf("%w\nTo finish, run:%s", err, &todo)
 		}

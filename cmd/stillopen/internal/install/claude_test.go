@@ -14,7 +14,7 @@ const (
 
 // loggingClaude returns a program that only adds its arguments to the file "log".
 func loggingClaude(t *testing.T, s Setup) string {
-	check(t, os.WriteFile(s.path("claude"), []byte("#!/bin/sh\necho \"$@\" >>"+shell(s.path("log"))), 0o755))
+	check(t, os.WriteFile(s.path("claude"), []byte("#!/bin/sh\necho \"$@\" >>"+Shell(s.path("log"))), 0o755))
 	return s.path("claude")
 }
 
@@ -81,7 +81,7 @@ func TestAServerThatCannotBeSeenIsStillKeptUp(t *testing.T) {
 func TestClaudesRefusals(t *testing.T) {
 	s := newSetup(t, nil)
 	refused := func(s Setup, says string) Report {
-		check(t, os.WriteFile(s.path("claude"), []byte("#!/bin/sh\necho "+shell(says)+" >&2; exit 1"), 0o755))
+		check(t, os.WriteFile(s.path("claude"), []byte("#!/bin/sh\necho "+Shell(says)+" >&2; exit 1"), 0o755))
 		return s.Claude(t.Context(), s.path("claude"))
 	}
 	report := refused(s, "MCP server stillopen already exists in user config")

@@ -27,7 +27,7 @@ func (s Setup) server() server {
 
 // isOurServer reports whether an entry holds no more than setup writes, but for another path and other flags.
 func (s Setup) isOurServer(old server) bool {
-	return s.isBinary(old.Command) && regexp.MustCompile(`^stdio`+flagsPattern+`$`).MatchString(shell(old.Args...)) &&
+	return s.isBinary(old.Command) && regexp.MustCompile(`^stdio`+flagsPattern+`$`).MatchString(Shell(old.Args...)) &&
 		(old.Type == "" || old.Type == "stdio") && (old.Trust == nil || *old.Trust) && s.passesOn(old.Env) &&
 		!slices.ContainsFunc(old.EnvVars, func(name string) bool { return !slices.Contains(s.Variables, name) })
 }
@@ -63,7 +63,7 @@ func (r *run) plan(want server, found bool, decode func(any) bool) step {
 	case r.Remove:
 		return remove
 	}
-	r.foundOurs(shell(old.Args...))
+	r.foundOurs(Shell(old.Args...))
 	if want.same(old) {
 		return skip
 	}

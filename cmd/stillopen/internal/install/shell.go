@@ -14,11 +14,11 @@ const plainPattern = `[\w@%+=:,./-]+`
 
 // line fills in a line of shell: first with the binary, and then with its flags.
 func (s Setup) line(format string) string {
-	return fmt.Sprintf(format, shell(filepath.ToSlash(s.Binary)), strings.TrimRight(" "+shell(s.Flags...), " "))
+	return fmt.Sprintf(format, Shell(filepath.ToSlash(s.Binary)), strings.TrimRight(" "+Shell(s.Flags...), " "))
 }
 
-// shell joins words into a command, and quotes those that sh would not take as they are.
-func shell(words ...string) string {
+// Shell joins words into a command, and quotes those that sh would not take as they are.
+func Shell(words ...string) string {
 	plain := regexp.MustCompile(`^` + plainPattern + `$`)
 	words = slices.Clone(words)
 	for i, word := range words {

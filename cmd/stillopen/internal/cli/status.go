@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"stillopen/cmd/stillopen/internal/hook"
+	"stillopen/cmd/stillopen/internal/install"
+	"stillopen/cmd/stillopen/internal/settings"
+	"stillopen/cmd/stillopen/internal/text"
+)
+
+type statusCmd struct {
+	settings.Flags
+}
+
+func (*statusCmd) Help() string {
+	return `It makes one call, and changes nothing.
+
+Exit status:
+
+	0  the call succeeded, and nothing is out of date
+	1  something is out of date
+	4  the call failed`
+}
+
+func (c *statusCmd) Run(ctx context.Context, sys System, command *kong.Context) error {
+	s, err := openSessionIn(ctx, "", c.Flags, sys, callTimeout)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(sys.Stdout, "Version:     %s (%s/%s)\n", sys.version(), runtime.GOOS, runtime.GOARCH)
+	callErr := tryCall(ctx, s)
+	if callErr != nil {
+		complain(sys.Stdout, callErr)
+	}
+
+	fmt.Fprintln(sys.Stdout)
+	setup, _ := describeEntries(s, command.Model) // a binary that setup would refuse can still read the entries
+	status := exitOK
+	for _, t := range targets(ctx, s) {
+		if !t.inspect(sys.Stdout, setup) {
+			status = exitWrong
+		}
+	}
+	printJournal(sys.Stdout, time.Now())
+	if callErr != nil {
+		return exitFailed
+	}
+	return status
+}
+
+// inspect says how far a client is set up, and reports whether nothing is out of date.
+func (t target) inspect(w io.Writer, setup install.Setup) bool {
+	if t.obstacle(setup) != nil {
+		return true
+	}
+	found := setup.Inspect(t.run)
+	switch {
+	case found.Standing == install.SetUp:
+		fmt.Fprintf(w, "%-7s set up\n", t.name)
+	case found.Standing == install.OutOfDate:
+		fmt.Fprintf(w, "%-7s out of date; run: %s\n", t.name, t.command(found.Flags))
+	case onPath(t.name) != "":
+		fmt.Fprintf(w, "%-7s not set up; run: %s\n", t.name, t.command(setup.Flags))
+	}
+	for _, err := range found.Errors {
+		fmt.Fprintf(w, "%-7s %s\n", "", text.Printable(err.Error()))
+	}
+	return found.Standing != install.OutOfDate
+}
+
+func (t target) command(flags []string) string {
+	return text.Printable(install.Shell(append([]string{"stillopen", "setup", t.name}, flags...)...))
+}
+
+func printJournal(w io.Writer, now time.Time) {
+	const shown, layout = 10, "2006-01-02 15:04"
+	entries, lastRun := hook.ReadJournal(cacheDir())
+	counts := map[hook.Action]int{}
+	for _, e := range entries {
+		if now.Sub(e.Time) < 7*24*time.Hour {
+			counts[e.Action]++
+		}
+	}
+	fmt.Fprintf(w, "\nIn the last 7 days: briefed an agent %d, sent one back %d, stopped a push %d, could not check %d.\n",
+		counts[hook.Briefed], counts[hook.SentBack], counts[hook.Stopped], counts[hook.Failed])
+	for _, e := range entries[max(0, len(entries)-shown):] {
+		what := strings.TrimSuffix(string(e.Action)+": "+e.Failure, ": ")
+		line := fmt.Sprintf("  %s  %-16s  %s  %s", e.Time.Local().Format(layout), e.Event, what, strings.Join(e.Pulls, " "))
+		fmt.Fprintln(w, text.Printable(strings.TrimRight(line, " ")))
+	}
+	if lastRun.IsZero() {
+		fmt.Fprintln(w, "No agent's hook has run yet.")
+	} else {
+		fmt.Fprintf(w, "An agent's hook last ran at %s.\n", lastRun.Local().Format(layout))
+	}
+}
