@@ -10,7 +10,7 @@ builds:
     flags: [-trimpath]
     ldflags: -s -w -X main.stamp={{ .Env.VERSION }}
     hooks:
-      pre: go run ./cmd/internal/notices {{ .Os }}/{{ .Arch }} .build/{{ .Os }}_{{ .Arch }}/THIRD_PARTY_NOTICES.txt
+      pre: .ci/notices {{ .Os }} {{ .Arch }} .build/{{ .Os }}_{{ .Arch }}/THIRD_PARTY_NOTICES.txt
 
 archives:
   - name_template: &name stillopen_{{ .Env.VERSION }}_{{ .Os }}_{{ .Arch }}

@@ -6,7 +6,7 @@ COPY . .
 ARG TARGETOS TARGETARCH VERSION=devel
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH \
     go build -trimpath -ldflags "-s -w -X main.stamp=$VERSION" -o /stillopen ./cmd/stillopen
-RUN go run ./cmd/internal/notices $TARGETOS/$TARGETARCH /THIRD_PARTY_NOTICES.txt
+RUN .ci/notices $TARGETOS $TARGETARCH /THIRD_PARTY_NOTICES.txt
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
