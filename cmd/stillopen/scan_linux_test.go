@@ -15,7 +15,8 @@ import (
 )
 
 // BenchmarkScan runs the whole command on 4 MiB of each of the shapes that are
-// hardest on it, and reports the process's CPU time and peak memory.
+// hardest on it, and reports the process's CPU time and peak memory. The densest
+// have too many mentions, and are refused.
 func BenchmarkScan(b *testing.B) {
 	g := githubtest.New()
 	g.Put("acme/board", githubtest.PullRequest{Number: 1, State: "MERGED"})
@@ -58,7 +59,7 @@ func BenchmarkScan(b *testing.B) {
 				scan := exec.CommandContext(b.Context(), "stillopen", "scan", "--merged-after", "2000-01-01", "-")
 				scan.Env = []string{"GITHUB_GRAPHQL_URL=" + server.URL + "/graphql", "GH_TOKEN=token", "GH_REPO=acme/board"}
 				scan.Stdin = strings.NewReader(text)
-				if err := scan.Run(); !slices.Contains([]int{0, 1, 3}, scan.ProcessState.ExitCode()) {
+				if err := scan.Run(); !slices.Contains([]int{0, 1, 2, 3}, scan.ProcessState.ExitCode()) {
 					b.Fatal(err)
 				}
 				cpu += scan.ProcessState.UserTime() + scan.ProcessState.SystemTime()

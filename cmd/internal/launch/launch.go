@@ -25,11 +25,11 @@ type Server struct {
 }
 
 // Start runs a command, and returns once it has logged a JSON line with its
-// URL. The rest of its log is copied to log.
+// URL. The rest of its log is thrown away.
 //
 // The command gets none of this process's environment, so it cannot pick up a
 // real token or another endpoint.
-func Start(ctx context.Context, log io.Writer, env []string, program string, args ...string) (*Server, error) {
+func Start(ctx context.Context, env []string, program string, args ...string) (*Server, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	s := &Server{cmd: exec.CommandContext(ctx, program, args...), cancel: cancel, drained: make(chan struct{})}
 	s.cmd.Env = append([]string{}, env...)
@@ -57,7 +57,7 @@ func Start(ctx context.Context, log io.Writer, env []string, program string, arg
 	}
 	go func() {
 		defer close(s.drained)
-		_, _ = io.Copy(log, lines) // it ends with the process
+		_, _ = io.Copy(io.Discard, lines) // it ends with the process
 	}()
 	return s, nil
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -33,7 +32,7 @@ func start(ctx context.Context, o options, counts *tally, github http.Handler, f
 		github.ServeHTTP(w, req)
 	}))
 	args := []string{"serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0", "--graphql-url", r.github.URL, "--rate", "0"}
-	r.Server, err = launch.Start(ctx, io.Discard, []string{"GH_TOKEN=the-servers"}, o.binary, append(args, flags...)...)
+	r.Server, err = launch.Start(ctx, []string{"GH_TOKEN=the-servers"}, o.binary, append(args, flags...)...)
 	return r, err
 }
 

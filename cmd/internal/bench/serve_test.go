@@ -1,19 +1,60 @@
-package main
+package bench
 
 import (
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
+	"os"
 	"sync/atomic"
+	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"stillopen/cmd/internal/launch"
 )
+
+const (
+	clients = 32
+	round   = 2 * time.Second
+)
+
+// BenchmarkServe loads each server for a round in turn, so that a busy moment on
+// the machine does not fall on one of them alone.
+func BenchmarkServe(b *testing.B) {
+	for _, size := range []struct{ rows, numbers int }{{1, 4}, {30, 0}, {30, 100}, {100, 100}} {
+		b.Run(fmt.Sprintf("%d rows, %d numbers", size.rows, size.numbers), func(b *testing.B) {
+			up, err := newUpstream(b.Context(), size.rows, size.numbers)
+			if err != nil {
+				b.Fatal(err)
+			}
+			defer up.Close()
+			load := func(command ...string) measurement {
+				m, err := measure(b.Context(), up, command)
+				if err != nil {
+					b.Fatal(err)
+				}
+				return m
+			}
+			s := samples{}
+			for b.Loop() {
+				relay, empty := load(os.Args[0], "-baseline", "relay", up.URL), load(os.Args[0], "-baseline", "empty", up.URL)
+				m := load(binary(b), "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0", "--graphql-url", up.URL, "--rate", "0")
+				s.add("CPU-ms/call", m.cpuMS)
+				s.add("×relay", m.cpuMS/relay.cpuMS)
+				s.add("empty-×relay", empty.cpuMS/relay.cpuMS)
+				s.add("allocs/call", m.allocations)
+				s.add("calls/s", m.perSecond)
+				s.add("peak-MiB", m.peakMiB)
+				s.add("relay-peak-MiB", relay.peakMiB)
+				s.add("connections", m.connections)
+			}
+			s.report(b)
+		})
+	}
+}
 
 type measurement struct {
 	cpuMS, allocations float64 // for each call
@@ -23,14 +64,14 @@ type measurement struct {
 }
 
 // measure starts a server, warms it up, and loads it for one round.
-func measure(ctx context.Context, o options, up *upstream, command []string) (m measurement, err error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*o.duration+time.Minute)
+func measure(ctx context.Context, up *upstream, command []string) (m measurement, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*round+time.Minute)
 	defer cancel()
-	call, err := launch.NewCall(up.request, o.revision)
+	call, err := launch.NewCall(up.request, *revisionFlag)
 	if err != nil {
 		return m, err
 	}
-	server, err := launch.Start(ctx, io.Discard, []string{"GH_TOKEN=bench-token", queryVariable + "=" + up.query}, command[0], command[1:]...)
+	server, err := launch.Start(ctx, []string{"GH_TOKEN=bench-token", queryVariable + "=" + up.query}, command[0], command[1:]...)
 	if err != nil {
 		return m, err
 	}
@@ -39,7 +80,7 @@ func measure(ctx context.Context, o options, up *upstream, command []string) (m 
 	defer client.CloseIdleConnections()
 
 	up.connections.Store(0)
-	if _, err := load(ctx, client, server.URL, call, o.duration/4); err != nil {
+	if _, err := load(ctx, client, server.URL, call, round/4); err != nil {
 		return m, err
 	}
 	before, err := server.Usage(ctx)
@@ -47,7 +88,7 @@ func measure(ctx context.Context, o options, up *upstream, command []string) (m 
 		return m, err
 	}
 	began := time.Now()
-	calls, err := load(ctx, client, server.URL, call, o.duration)
+	calls, err := load(ctx, client, server.URL, call, round)
 	took := time.Since(began)
 	if err != nil {
 		return m, err
