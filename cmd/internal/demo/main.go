@@ -1,5 +1,5 @@
-// Demo starts a stillopen binary on its built-in cassette, calls the tool over
-// HTTP with the SDK's client, and prints the verdict.
+// Demo shows what a stillopen binary does, with no token: it answers a call of
+// the tool over HTTP, briefs an agent, and finds a stranded pull request.
 //
 //	go run ./cmd/internal/demo BINARY
 package main
@@ -9,14 +9,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"os"
-	"time"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"os/exec"
+	"path/filepath"
+	"strings"
 
 	"stillopen/cmd/internal/launch"
+	"stillopen/mcp"
 	"stillopen/schema"
 )
 
@@ -24,55 +24,74 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: demo BINARY")
 	}
-	if err := run(os.Args[1]); err != nil {
+	ctx := context.Background()
+	if err := errors.Join(showCall(ctx, os.Args[1]), showStack(ctx, os.Args[1])); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(binary string) (err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	server, err := launch.Start(ctx, io.Discard, nil, binary, "serve", "--demo", "--listen", "127.0.0.1:0")
+func showCall(ctx context.Context, binary string) (err error) {
+	server, err := launch.Start(ctx, nil, binary, "serve", "--demo", "--listen", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.Stop()) }()
 
-	client := sdk.NewClient(&sdk.Implementation{Name: "demo", Version: "1"}, nil)
-	session, err := client.Connect(ctx, &sdk.StreamableClientTransport{Endpoint: server.URL}, nil)
+	req := schema.Request{Repo: schema.Repo{Owner: "acme", Name: "board"}, State: schema.Open, Limit: 1, BelievedOpen: []int{16129, 16133, 16134, 16135, 99999999}}
+	fmt.Printf("1. An agent calls %s at %s, with believedOpen %v.\n\n", schema.ToolName, server.URL, req.BelievedOpen)
+	answer, err := mcp.Remote(mcp.RemoteConfig{URL: server.URL, Host: "github.com"}).Ask(ctx, req, "")
 	if err != nil {
 		return err
 	}
-	defer session.Close()
-
-	const arguments = `{"believedOpen": [16129, 16133, 16134, 16135, 99999999], "limit": 1}`
-	fmt.Printf("Replaying the demo cassette at %s\n\n%s %s\n\n", server.URL, schema.ToolName, arguments)
-	reply, err := session.CallTool(ctx, &sdk.CallToolParams{Name: schema.ToolName, Arguments: json.RawMessage(arguments)})
-	if err != nil {
-		return err
-	}
-	return printVerdict(reply)
-}
-
-func printVerdict(reply *sdk.CallToolResult) error {
-	var text string
-	for _, block := range reply.Content {
-		if block, ok := block.(*sdk.TextContent); ok {
-			text = block.Text // there is one
-		}
-	}
-	var result schema.Result
-	if reply.IsError || json.Unmarshal([]byte(text), &result) != nil || result.Belief == nil {
-		return fmt.Errorf("no verdict: %s", text)
-	}
-	for _, n := range result.Belief.StillOpen {
+	belief := answer.Result.Belief
+	for _, n := range belief.StillOpen {
 		fmt.Printf("stillOpen     %d\n", n)
 	}
-	for _, f := range result.Belief.Falsified {
+	for _, f := range belief.Falsified {
 		fmt.Printf("falsified     %-9d %s\n", f.Number, f.State)
 	}
-	for _, u := range result.Belief.Unverifiable {
+	for _, u := range belief.Unverifiable {
 		fmt.Printf("unverifiable  %-9d %s\n", u.Number, u.Reason)
 	}
+	return nil
+}
+
+// The scenarios before and after two pull requests merge in the wrong order.
+const (
+	bothOpen   = `acme/shop: [{number: 11, headRefName: cart}, {number: 12, baseRefName: cart}]`
+	bothMerged = `acme/shop:
+  - {number: 11, headRefName: cart, state: merged, mergedAt: 2026-08-02T10:01:00Z}
+  - {number: 12, baseRefName: cart, state: merged, mergedAt: 2026-08-02T10:01:25Z}`
+)
+
+func showStack(ctx context.Context, binary string) error {
+	home, err := os.MkdirTemp("", "stillopen-demo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(home)
+	// run returns what a command prints. Its exit status is 1 when it finds something.
+	run := func(scenario, input string, args ...string) []byte {
+		file := filepath.Join(home, "github.yaml")
+		_ = os.WriteFile(file, []byte(scenario), 0o600) // without it, nothing is found
+		cmd := exec.CommandContext(ctx, binary, append(args, "--scenario", file)...)
+		cmd.Env = []string{"HOME=" + home, "LocalAppData=" + home}
+		cmd.Stdin = strings.NewReader(input)
+		out, _ := cmd.Output()
+		return out
+	}
+
+	const said = "I opened #11, and #12 on top of it."
+	run(bothOpen, `{"hook_event_name": "Stop", "session_id": "demo", "last_assistant_message": "`+said+`"}`, "hook", "agent")
+	briefing := run(bothMerged, `{"hook_event_name": "UserPromptSubmit", "session_id": "demo", "prompt": "Go on."}`, "hook", "agent")
+	audit := run(bothMerged, "", "stranded", "11", "12")
+	var reply struct {
+		HookSpecificOutput struct{ AdditionalContext string }
+	}
+	if json.Unmarshal(briefing, &reply) != nil || !strings.Contains(string(audit), "stranded") {
+		return fmt.Errorf("nothing was found: %s%s", briefing, audit)
+	}
+	fmt.Printf("\n2. An agent says %q Both merge while it waits. At the next prompt it is told:\n\n%s\n", said, reply.HookSpecificOutput.AdditionalContext)
+	fmt.Printf("\n3. GitHub calls both merged. `stillopen stranded 11 12` says where the work is:\n\n%s", audit)
 	return nil
 }
