@@ -10,7 +10,34 @@ import (
 )
 
 // An address is one URL of a remote, before and after git's insteadOf.
-type address struct{ used, written string }
+type address struct {
+	used, written string
+	rewritten     bool
+}
+
+// rewrite applies to each URL the longest prefix that a setting url.BASE.RULE has for it.
+func (c *Clone) rewrite(urls []string, rule string) (addresses []address) {
+	for _, written := range urls {
+		a, longest := address{used: written, written: written}, -1
+		for key, prefixes := range c.config {
+			base, isRule := between(key, "url.", "."+rule)
+			for _, prefix := range prefixes {
+				if isRule && strings.HasPrefix(written, prefix) && len(prefix) > longest {
+					a = address{base + written[len(prefix):], written, true}
+					longest = len(prefix)
+				}
+			}
+		}
+		addresses = append(addresses, a)
+	}
+	return addresses
+}
+
+func between(s, prefix, suffix string) (string, bool) {
+	s, starts := strings.CutPrefix(s, prefix)
+	s, ends := strings.CutSuffix(s, suffix)
+	return s, starts && ends
+}
 
 // locate returns the repository at a, or zero if neither spelling is on the
 // host. People rewrite a short name to the host, and the host to a mirror.

@@ -29,23 +29,21 @@ type Clone struct {
 // what is on the GitHub host counts as a repository.
 func Open(ctx context.Context, dir, host string) (*Clone, error) {
 	c := &Clone{dir: dir, host: host, config: map[string][]string{}}
-	remotes, err := c.git(ctx, "remote", "-v")
-	if err != nil {
-		// A worktree whose clone is gone gets these words too, but without the bracket.
-		if strings.Contains(err.Error(), "not a git repository (") {
-			return nil, ErrNoClone
-		}
-		return nil, err
-	}
 	config, err := c.git(ctx, "config", "--list", "-z")
-	if err != nil {
-		return nil, err
-	}
 	for entry := range strings.SplitSeq(config, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
 		c.config[key] = append(c.config[key], value)
 	}
-	c.readRemotes(remotes)
+	if err == nil && c.setting("core.repositoryformatversion") == "" { // git has read no clone's settings, and does not say why
+		_, err = c.git(ctx, "rev-parse", "--git-dir")
+	}
+	// A worktree whose clone is gone gets these words too, but without the bracket.
+	if err != nil && strings.Contains(err.Error(), "not a git repository (") {
+		return nil, ErrNoClone
+	} else if err != nil {
+		return nil, err
+	}
+	c.readRemotes()
 	return c, nil
 }
 

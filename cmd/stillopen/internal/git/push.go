@@ -82,16 +82,15 @@ func (c *Clone) defaultRemote() string {
 
 // remoteOrURL allows for gh pr checkout, which writes a URL as a branch's remote.
 func (c *Clone) remoteOrURL(name string) *remote {
-	a := address{name, name}
+	a := address{used: name, written: name}
 	return cmp.Or(c.remote(name), &remote{fetch: a, push: []address{a}})
 }
 
 // pullOf reads refs/pull/N/head.
 func pullOf(ref string) (int, bool) {
-	rest, isPull := strings.CutPrefix(ref, "refs/pull/")
-	digits, isHead := strings.CutSuffix(rest, "/head")
+	digits, isPull := between(ref, "refs/pull/", "/head")
 	number, ok := schema.ParseNumber(digits)
-	return number, isPull && isHead && ok
+	return number, isPull && ok
 }
 
 // mapRef returns the branch that the first fitting refspec pushes branch to.
@@ -102,9 +101,8 @@ func mapRef(refspecs []string, branch string) (string, bool) {
 			from = branch
 		}
 		prefix, suffix, wild := strings.Cut(strings.TrimPrefix(from, "refs/heads/"), "*")
-		middle, starts := strings.CutPrefix(branch, prefix)
-		middle, ends := strings.CutSuffix(middle, suffix)
-		if renames && to != "" && starts && ends && (wild || middle == "") {
+		middle, fits := between(branch, prefix, suffix)
+		if renames && to != "" && fits && (wild || middle == "") {
 			return strings.TrimPrefix(strings.Replace(to, "*", middle, 1), "refs/heads/"), true
 		}
 	}

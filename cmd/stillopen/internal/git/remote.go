@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,33 +23,30 @@ type remote struct {
 	push     []address
 }
 
-// readRemotes reads the lines of git remote -v, which has each URL after
-// insteadOf, and pairs them with the URLs as they are written.
-func (c *Clone) readRemotes(list string) {
-	for line := range strings.Lines(list) {
-		name, rest, _ := strings.Cut(line, "\t")
-		r := c.remote(name)
-		if r == nil {
-			r = &remote{name: name, resolved: c.setting("remote." + name + ".gh-resolved")}
-			c.remotes = append(c.remotes, r)
-		}
-		written := c.config["remote."+name+".url"]
-		if url, _, ok := strings.Cut(rest, " (fetch)"); ok {
-			r.fetch = address{url, nth(written, 0)}
-		} else if url, _, ok := strings.Cut(rest, " (push)"); ok {
-			if own := c.config["remote."+name+".pushurl"]; own != nil {
-				written = own
-			}
-			r.push = append(r.push, address{url, nth(written, len(r.push))})
+// readRemotes finds the remotes in the settings, which spares a hook one run of git.
+func (c *Clone) readRemotes() {
+	for _, key := range slices.Sorted(maps.Keys(c.config)) {
+		if name, ok := between(key, "remote.", ".url"); ok {
+			urls := c.config[key]
+			c.remotes = append(c.remotes, &remote{
+				name: name, resolved: c.setting("remote." + name + ".gh-resolved"),
+				fetch: c.rewrite(urls, "insteadof")[0], push: c.pushAddresses(urls, c.config["remote."+name+".pushurl"]),
+			})
 		}
 	}
+	slices.SortFunc(c.remotes, func(a, b *remote) int { return strings.Compare(a.name, b.name) })
 }
 
-func nth(list []string, i int) string {
-	if i < len(list) {
-		return list[i]
+// pushAddresses follows git: a remote's own URLs for pushing, or else those that
+// pushInsteadOf makes, or else the ones that it fetches from.
+func (c *Clone) pushAddresses(urls, pushURLs []string) []address {
+	if pushURLs != nil {
+		return c.rewrite(pushURLs, "insteadof")
 	}
-	return ""
+	if made := slices.DeleteFunc(c.rewrite(urls, "pushinsteadof"), func(a address) bool { return !a.rewritten }); len(made) > 0 {
+		return made
+	}
+	return c.rewrite(urls, "insteadof")
 }
 
 func (c *Clone) remote(name string) *remote {

@@ -65,13 +65,13 @@ func (w *walk) read(listing io.Reader) (early bool, _ error) {
 		if strings.HasPrefix(lines.Text(), "commit ") {
 			continue
 		}
-		fields := strings.Fields(lines.Text()) // the id, two times, and the parents
-		if len(fields) < 3 {
+		fields := append(strings.Fields(lines.Text()), "") // the id, two times, the parents, and "" in case there is none
+		if len(fields) < 4 {
 			return false, fmt.Errorf("git rev-list printed %s", text.Quote(lines.Text()))
 		}
 		committed, _ := strconv.ParseInt(fields[1], 10, 64)
 		authored, _ := strconv.ParseInt(fields[2], 10, 64)
-		w.step(Commit{ID: fields[0], Authored: time.Unix(authored, 0), Merge: len(fields) > 4}, nth(fields, 3), committed)
+		w.step(Commit{ID: fields[0], Authored: time.Unix(authored, 0), Merge: len(fields) > 5}, fields[3], committed)
 		if w.past > slop {
 			return true, nil
 		}
