@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"stillopen/cmd/stillopen/internal/claims"
 	"stillopen/github/githubtest"
 )
 
 // BenchmarkScan runs the whole command on 4 MiB of each of the shapes that are
-// hardest on it, and reports the process's CPU time and peak memory. The densest
-// have too many mentions, and are refused.
+// hardest on it, and reports the process's CPU time and peak memory.
 func BenchmarkScan(b *testing.B) {
 	g := githubtest.New()
 	g.Put("acme/board", githubtest.PullRequest{Number: 1, State: "MERGED"})
@@ -59,7 +59,7 @@ func BenchmarkScan(b *testing.B) {
 				scan := exec.CommandContext(b.Context(), "stillopen", "scan", "--merged-after", "2000-01-01", "-")
 				scan.Env = []string{"GITHUB_GRAPHQL_URL=" + server.URL + "/graphql", "GH_TOKEN=token", "GH_REPO=acme/board"}
 				scan.Stdin = strings.NewReader(text)
-				if err := scan.Run(); !slices.Contains([]int{0, 1, 2, 3}, scan.ProcessState.ExitCode()) {
+				if err := scan.Run(); !slices.Contains([]int{0, 1, 3}, scan.ProcessState.ExitCode()) {
 					b.Fatal(err)
 				}
 				cpu += scan.ProcessState.UserTime() + scan.ProcessState.SystemTime()
@@ -71,10 +71,11 @@ func BenchmarkScan(b *testing.B) {
 	}
 }
 
-// fill returns a text of nearly 4 MiB that ends in a reference.
+// fill returns a text that ends in a reference, of nearly 4 MiB or else of nearly as many mentions as are allowed.
 func fill(start, unit string) string {
 	text := []byte(start)
-	for i := 1; len(text)+len(unit)+32 < 4<<20; i++ {
+	mentions := strings.Count(unit, "#") + strings.Count(unit, "1,")
+	for i := 1; len(text)+len(unit)+32 < 4<<20 && i*mentions < claims.MaxMentions; i++ {
 		if strings.Contains(unit, "%d") {
 			text = fmt.Appendf(text, unit, i)
 		} else {
