@@ -1,4 +1,4 @@
-# For the pre-commit framework; docs/pushes.md has the lines to use.
+# For the pre-commit framework; docs/guide.md has the lines to use.
 - id: stillopen
   name: stillopen
   description: Stop a push to the branch of a merged or closed pull request.

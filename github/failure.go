@@ -17,7 +17,7 @@ import (
 // a passing fault in front of it.
 const slowGateway = 5 * time.Second
 
-// failure is the table in docs/errors.md, for an exchange that does not answer
+// failure is the table in docs/tool.md, for an exchange that does not answer
 // its call: the first case that fits decides.
 func (x *Exchange) failure(repo schema.Repo, f wire.Faults) *schema.Error {
 	switch {

@@ -105,8 +105,9 @@ func (s *scanner) next() value {
 	if s.err != nil {
 		return absent
 	}
-	var raw jsontext.Value
-	if raw, s.err = s.dec.ReadValue(); s.err != nil {
+	raw, err := s.dec.ReadValue()
+	if err != nil {
+		s.err = err
 		return absent
 	}
 	end := int(s.dec.InputOffset())

@@ -89,7 +89,7 @@ func TestTheDebugLogSaysWhyAMentionPassed(t *testing.T) {
 	a := newAgent(t)
 	a.end(3, "MERGED", -40*day)
 	var log strings.Builder
-	a.Hook.Log = zerolog.New(&log)
+	a.Log = zerolog.New(&log)
 	a.expect("", stop("The ball is in your court on #16129.\n\n#3 is still open."))
 	for _, want := range []string{
 		`"pull":"acme/board#16129","line":1,"claim":"none","said_ended":false,"github":"merged at 2026-07-30T04:49:00Z","message":"nothing to say"`,

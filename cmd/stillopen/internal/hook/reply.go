@@ -74,13 +74,11 @@ func (o outcome) action(e event) Action {
 }
 
 func (o outcome) reply(e event) (r Reply) {
-	var list string
+	var lines []string
 	for _, f := range o.findings {
-		list += "\n- " + f.String() + "."
-		if f.WayOut != "" {
-			list += "\n" + f.WayOut
-		}
+		lines = append(lines, strings.TrimSuffix("\n- "+f.String()+".\n"+f.WayOut, "\n"))
 	}
+	list := strings.Join(lines, "")
 	var toUser []string
 	switch o.action(e) {
 	case Briefed:

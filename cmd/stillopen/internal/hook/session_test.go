@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -67,9 +68,7 @@ func (e event) with(key string, value any) event {
 func (a *agent) expect(want string, e event) string {
 	a.Helper()
 	whole := event{"session_id": "s", "cwd": a.clone.Dir}
-	for key, value := range e {
-		whole[key] = value
-	}
+	maps.Copy(whole, e)
 	input, _ := json.Marshal(whole) // it is all strings and booleans
 	a.Settings = settings{a.upstream, "", a.token}
 	reply := a.Agent(a.Context(), bytes.NewReader(input))

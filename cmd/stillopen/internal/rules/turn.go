@@ -143,7 +143,7 @@ func (t Turn) subjects() []subject {
 	if pull, has := t.Branch.Pull(); has {
 		s := find(Mention{Ref: pull.Ref})
 		s.current = true
-		s.Fact = s.Fact.with(pull)
+		s.Fact = s.with(pull)
 	}
 	return all
 }

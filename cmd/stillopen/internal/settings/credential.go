@@ -20,16 +20,16 @@ func (s *Settings) Token() Token {
 	if s.fromClone && !enterpriseServer(s.Host) { // GH_TOKEN is for github.com unless a host is named
 		return Token{Advice: "Run `gh auth login --hostname " + s.Host + "`."}
 	}
-	advice := fmt.Sprintf("Set %s where stillopen starts, or run `gh auth login --hostname %s`.", strings.Join(names, " or "), s.Host)
+	advice := []string{fmt.Sprintf("Set %s where stillopen starts, or run `gh auth login --hostname %s`.", strings.Join(names, " or "), s.Host)}
 	for _, name := range names {
 		switch value := s.Getenv(name); {
 		case isToken(value):
 			return Token{Value: value, Variable: name}
 		case strings.TrimSpace(value) != "":
-			advice += " " + name + " holds an unexpanded variable instead of a token: set that variable where the client starts."
+			advice = append(advice, name+" holds an unexpanded variable instead of a token: set that variable where the client starts.")
 		}
 	}
-	return Token{Advice: advice}
+	return Token{Advice: strings.Join(advice, " ")}
 }
 
 // ServerKey returns the bearer token for --server, or "".

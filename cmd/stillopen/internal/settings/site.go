@@ -66,11 +66,9 @@ func findSite(f Flags, getenv func(string) string) (Site, error) {
 // a setting says where to ask, or about what.
 func (s *Settings) OtherHosts() []string {
 	f := s.Flags
-	given := f.Host + f.Repo + f.AppID + f.GraphqlURL + f.Server
-	for _, variable := range []string{"GH_HOST", "GH_REPO", "GITHUB_REPOSITORY", "GITHUB_GRAPHQL_URL"} {
-		given += strings.TrimSpace(s.Getenv(variable))
-	}
-	if given != "" || f.offline() {
+	flags := cmp.Or(f.Host, f.Repo, f.AppID, f.GraphqlURL, f.Server)
+	variables := s.Getenv("GH_HOST") + s.Getenv("GH_REPO") + s.Getenv("GITHUB_REPOSITORY") + s.Getenv("GITHUB_GRAPHQL_URL")
+	if flags != "" || strings.TrimSpace(variables) != "" || f.offline() {
 		return nil
 	}
 	return slices.DeleteFunc(gh.Hosts(s.Getenv), func(host string) bool { return host == s.Host || !validHost(host) })
