@@ -1,4 +1,4 @@
-// Each entry of docs/clients.md, in the real client that it is for.
+// Each entry of docs/tool.md, in the real client that it is for.
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import {clients, converse, install} from './agents/clients.mjs';
@@ -19,7 +19,7 @@ async function call(t, mona, client, files, answer = VERDICT) {
 
 for (const [title, client] of Object.entries(clients)) {
   // A section gives the local entry, then the hosted one, then what both need.
-  const [local, hosted, ...more] = entries('clients.md', title);
+  const [local, hosted, ...more] = entries('tool.md', title);
 
   for (const variable of ['GH_TOKEN', 'GITHUB_TOKEN']) {
     test(`${title}: the local entry, with ${variable}`, async t => {

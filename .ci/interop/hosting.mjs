@@ -1,4 +1,4 @@
-// Takes configurations and commands from the pages on hosting, so that the tests run what readers copy.
+// Takes configurations and commands from the page on hosting, so that the tests run what readers copy.
 import assert from 'node:assert/strict';
 import {once} from 'node:events';
 import {readFileSync} from 'node:fs';

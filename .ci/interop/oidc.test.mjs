@@ -1,4 +1,4 @@
-// The servers of docs/oidc.md, each with an issuer on loopback in the place of its own.
+// The OIDC servers of docs/hosting.md, each with an issuer on loopback in the place of its own.
 import assert from 'node:assert/strict';
 import {execFile} from 'node:child_process';
 import {generateKeyPairSync, sign} from 'node:crypto';
@@ -10,7 +10,7 @@ import {block, freeAddress, serveFlags, toolCall} from './hosting.mjs';
 /** Starts the server under a heading of the page, and returns the URL of /mcp, which is its public one. */
 async function documented(t, heading, issuer) {
   const address = await freeAddress();
-  const [flags] = serveFlags(block('oidc.md', heading, 'sh').replaceAll('https://mcp.example.com/mcp', `http://${address}/mcp`));
+  const [flags] = serveFlags(block('hosting.md', heading, 'sh').replaceAll('https://mcp.example.com/mcp', `http://${address}/mcp`));
   flags[flags.indexOf('--oidc-issuer') + 1] = issuer;
   return serve(t, [...flags, '--listen', address, '--demo']);
 }
@@ -79,7 +79,7 @@ async function standIn(t) {
 
 test("the page's workflow reaches the server, and only for its own repository", async t => {
   const heading = 'GitHub Actions, with no stored secret', {issuer} = await standIn(t), url = await documented(t, heading, issuer);
-  const [, script] = block('oidc.md', heading, 'yaml').split('run: |\n');
+  const [, script] = block('hosting.md', heading, 'yaml').split('run: |\n');
   const job = (NUMBER, claims) => new Promise(done => execFile('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], {
     env: {
       PATH: process.env.PATH, MCP_URL: url, NUMBER, GITHUB_REPOSITORY: 'acme/board', ACTIONS_ID_TOKEN_REQUEST_URL: `${issuer}/token?api-version=2.0`,

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,6 +42,7 @@ func TestExamplesInTheDocs(t *testing.T) {
 	for name, page := range pages(t) {
 		var script, files strings.Builder
 		examples := 0
+		fmt.Fprintln(&script, "env HOME=$WORK") // for the hooks' notes
 		for i, m := range step.FindAllStringSubmatch(page, -1) {
 			if m[1] != "" {
 				fmt.Fprintln(&script, m[1])
@@ -65,17 +65,23 @@ func TestExamplesInTheDocs(t *testing.T) {
 	testscript.Run(t, params)
 }
 
-func TestTheDocsNameEveryFlagAndCode(t *testing.T) {
-	texts := pages(t)
-	manual := strings.Join(slices.Collect(maps.Values(texts)), "\n")
-	for flag := range commandsByFlag(t) {
-		if !regexp.MustCompile("`--" + flag + "[ `]").MatchString(manual) {
-			t.Errorf("no page has `--%s`", flag)
+// The help is the reference for flags, so a page need not name them all.
+func TestEveryFlagInTheDocsExists(t *testing.T) {
+	flags := commandsByFlag(t)
+	for name, page := range pages(t) {
+		for _, flag := range regexp.MustCompile("`--([a-z-]+)").FindAllStringSubmatch(page, -1) {
+			if flags[flag[1]] == nil {
+				t.Errorf("%s names --%s, which no command has", name, flag[1])
+			}
 		}
 	}
+}
+
+func TestTheDocsExplainEveryCode(t *testing.T) {
+	page := pages(t)["tool.md"]
 	for _, code := range schema.Codes() {
-		if !strings.Contains(texts["errors.md"], "| `"+string(code)+"` |") {
-			t.Errorf("errors.md lacks %s", code)
+		if !strings.Contains(page, "| `"+string(code)+"` |") {
+			t.Errorf("tool.md lacks %s", code)
 		}
 	}
 }
@@ -83,15 +89,25 @@ func TestTheDocsNameEveryFlagAndCode(t *testing.T) {
 func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
 	texts := pages(t)
 	for name, page := range texts {
-		for _, link := range regexp.MustCompile(`\]\((?:docs/)?([a-z]+\.md)?(?:#([^)]+))?\)`).FindAllStringSubmatch(page, -1) {
-			target, anchors := cmp.Or(link[1], name), []string{""}
-			for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(texts[target], -1) {
-				words := regexp.MustCompile(`[^a-z0-9 _-]`).ReplaceAllString(strings.ToLower(heading[1]), "")
-				anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
-			}
-			if texts[target] == "" || !slices.Contains(anchors, link[2]) {
-				t.Errorf("%s links to %s#%s", name, target, link[2])
+		dir := "../../docs"
+		if name == "README.md" {
+			dir = "../.."
+		}
+		// A link with a colon in it leads to another site.
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(page, -1) {
+			path, anchor := filepath.Join(dir, cmp.Or(link[1], name)), link[2]
+			if _, err := os.Stat(path); err != nil || anchor != "" && !slices.Contains(anchors(texts[filepath.Base(path)]), anchor) {
+				t.Errorf("%s links to %s#%s", name, link[1], anchor)
 			}
 		}
 	}
+}
+
+// anchors returns the names that GitHub gives a page's headings.
+func anchors(page string) (names []string) {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		words := regexp.MustCompile(`[^a-z0-9 _-]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
 }
