@@ -25,9 +25,10 @@ func soakWithFaults(ctx context.Context, o options, counts *tally) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.stop(ctx)) }()
-	before, err := server.Usage(ctx)
-	if err != nil {
-		return err
+	var atRest float64
+	for range 5 { // gathering the metrics takes a few goroutines, and not always as many
+		before, _ := server.Usage(ctx) // a failure will show in the readings after the load
+		atRest = max(atRest, before.Goroutines)
 	}
 
 	end := time.Now().Add(o.duration)
@@ -50,7 +51,7 @@ func soakWithFaults(ctx context.Context, o options, counts *tally) (err error) {
 		server.github.CloseClientConnections()
 		time.Sleep(25 * time.Millisecond)
 		after, err := server.Usage(ctx)
-		if left := int(after.Goroutines - before.Goroutines); err != nil || left <= 0 || tries == 200 {
+		if left := int(after.Goroutines - atRest); err != nil || left <= 0 || tries == 200 {
 			counts.add(countGoroutines, max(0, left))
 			return err
 		}
