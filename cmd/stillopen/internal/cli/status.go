@@ -93,7 +93,7 @@ func printJournal(w io.Writer, now time.Time) {
 		counts[hook.Briefed], counts[hook.SentBack], counts[hook.Stopped], counts[hook.Failed])
 	for _, e := range entries[max(0, len(entries)-shown):] {
 		what := strings.TrimSuffix(string(e.Action)+": "+e.Failure, ": ")
-		line := fmt.Sprintf("  %s  %-16s  %s  %s", e.Time.Local().Format(layout), e.Event, what, strings.Join(e.Pulls, " "))
+		line := fmt.Sprintf("  %s  %-16s  %-19s  %s", e.Time.Local().Format(layout), e.Event, what, strings.Join(e.Pulls, " "))
 		fmt.Fprintln(w, text.Printable(strings.TrimRight(line, " ")))
 	}
 	if lastRun.IsZero() {

@@ -86,7 +86,7 @@ func credential(s *settings.Settings) (_ github.Credential, origin string, _ err
 		return github.Token(token.Value, token.Variable), token.Variable, nil
 	}
 	find := func(ctx context.Context) string { return gh.Token(ctx, s.Getenv, s.Host) }
-	return github.Login(find, token.Advice), "gh's login", nil
+	return github.Login(find, token.Advice), "gh's login, since no variable holds one", nil
 }
 
 func openApp(id, keyFile string) (github.Credential, error) {

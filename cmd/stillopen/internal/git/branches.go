@@ -11,7 +11,7 @@ import (
 )
 
 // ErrNoBranch means that HEAD is on no branch that has a commit.
-var ErrNoBranch = errors.New("HEAD is detached, or its branch has no commit yet; give a branch's name")
+var ErrNoBranch = errors.New("HEAD is detached, or its branch has no commit yet; switch to a branch, or name what to check")
 
 // Branches are a clone's local and remote branches at one moment. They are safe
 // for concurrent use.
