@@ -1,4 +1,4 @@
-// Claude Code, Codex and Gemini CLI after `stillopen setup`, and with the hooks that docs/setup.md gives for a team.
+// Claude Code, Codex and Gemini CLI after `stillopen setup`, and with the hooks that docs/guide.md gives for a team.
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import {clients, converse, install, trustCodexHooks} from './agents/clients.mjs';
@@ -17,9 +17,27 @@ async function stranded(t, client, variables) {
   return mona;
 }
 
+/** Has Codex trust its hooks, which must be all those of a file. */
+async function trust(mona, file) {
+  const written = Object.values(JSON.parse(mona.read(file)).hooks).flat().flatMap(group => group.hooks);
+  assert.equal(await trustCodexHooks(mona), written.length);
+}
+
+async function runSetup(mona, client) {
+  await mona.run('stillopen', 'setup');
+  if (client.name === 'codex') await trust(mona, '~/.codex/hooks.json');
+}
+
+async function copyTeamHooks(mona, client, title) {
+  const [{file, text}] = entries('guide.md', title);
+  mona.append(file, text);
+  if (client.name !== 'codex') return;
+  mona.append('~/.codex/config.toml', `[projects.${JSON.stringify(mona.clone)}]\ntrust_level = "trusted"\n`);
+  await trust(mona, file);
+}
+
 /** Checks both hooks. The model repeats its stale claim, and must not be sent back a second time. */
 async function isCorrected(t, mona, client, steps) {
-  if (client.name === 'codex') assert.equal(await trustCodexHooks(mona), 2);
   const {heard, stdout, stderr} = await converse(t, mona, client, [...steps, STALE, STALE]);
   assert.deepEqual(heard.map(request => SENT_BACK.test(request)), [...steps.map(() => false), false, true], stdout + stderr);
   assert.ok(heard[0].includes('acme/board#16129'), `the session was not told of its branch:\n${stdout}${stderr}`);
@@ -41,7 +59,7 @@ for (const title of ['Claude Code', 'Codex', 'Gemini CLI']) {
   for (const [place, variables] of Object.entries(places)) {
     test(`${title} after setup, ${place}: a call gets a verdict, and both hooks speak`, async t => {
       const mona = await stranded(t, client, variables);
-      await mona.run('stillopen', 'setup');
+      await runSetup(mona, client);
       const heard = await isCorrected(t, mona, client, [CALL]);
       assert.ok(VERDICT.test(heard[1]), 'the call got no verdict');
       assert.ok(!mona.read(settings).includes(TOKEN), 'the token was written');
@@ -56,16 +74,14 @@ for (const title of ['Claude Code', 'Codex', 'Gemini CLI']) {
 
   test(`${title} after setup: nothing is blocked once the binary is gone`, async t => {
     const mona = await stranded(t, client, places['at a desk']);
-    await mona.run('stillopen', 'setup', client.name);
-    if (client.name === 'codex') await trustCodexHooks(mona);
+    await runSetup(mona, client);
     mona.uninstall('stillopen');
     await isLeftAlone(t, mona, client);
   });
 
   test(`${title}: a team's hooks work, and pass over a member without stillopen`, async t => {
     const mona = await stranded(t, client, places['in Actions']);
-    for (const {file, text} of entries('setup.md', title)) mona.append(file, text);
-    if (client.name === 'codex') mona.append(settings, `[projects.${JSON.stringify(mona.clone)}]\ntrust_level = "trusted"\n`);
+    await copyTeamHooks(mona, client, title);
     await isCorrected(t, mona, client, []);
     mona.uninstall('stillopen');
     await isLeftAlone(t, mona, client);
