@@ -5,7 +5,7 @@ import {buildClientSchema, graphql} from 'graphql';
 import {listen} from '../harness.mjs';
 
 const published = JSON.parse(readFileSync(new URL('../node_modules/@octokit/graphql-schema/schema.json', import.meta.url)));
-const schema = buildClientSchema(published.data ?? published, {assumeValid: true});
+export const schema = buildClientSchema(published.data ?? published, {assumeValid: true});
 
 export const TOKEN = 'dummy-github-token';
 export const MERGED_AT = '2026-07-30T09:15:00Z';

@@ -3,31 +3,28 @@
 import assert from 'node:assert/strict';
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
-import {appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync} from 'node:fs';
-import {tmpdir} from 'node:os';
+import {appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {binary} from '../harness.mjs';
+import {binary, scratch} from '../harness.mjs';
 import {github} from './github.mjs';
 
 const CLOSED = 'http://127.0.0.1:9';
 const which = name => process.env.PATH.split(':').map(dir => join(dir, name)).find(existsSync);
 
 export async function user(t, variables = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'stillopen-interop-')));
-  const [home, clone, bin, tmp] = ['home', 'board', "Mona's tools", 'tmp'].map(name => join(root, name));
-  for (const dir of [home, clone, bin, tmp]) mkdirSync(dir);
-
-  const groups = new Set(), end = pid => {
+  const groups = new Set();
+  function end(pid) {
     try {
       if (groups.delete(pid)) process.kill(-pid, 'SIGKILL');
     } catch (error) {
       if (error.code !== 'ESRCH') throw error;
     }
-  };
-  t.after(() => {
-    groups.forEach(end);
-    rmSync(root, {recursive: true, force: true, maxRetries: 5});
-  });
+  }
+  t.after(() => groups.forEach(end)); // before their folder goes
+
+  const root = scratch(t);
+  const [home, clone, bin, tmp] = ['home', 'board', "Mona's tools", 'tmp'].map(name => join(root, name));
+  for (const dir of [home, clone, bin, tmp]) mkdirSync(dir);
 
   const env = {
     HOME: home, PATH: bin, TMPDIR: tmp, SHELL: which('bash'), NO_COLOR: '1', GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOW_PROTOCOL: 'file',
