@@ -1,4 +1,5 @@
 // A GitHub on loopback that has only acme/board, and runs queries against GitHub's published schema.
+import assert from 'node:assert/strict';
 import {readFileSync} from 'node:fs';
 import {json} from 'node:stream/consumers';
 import {buildClientSchema, graphql} from 'graphql';
@@ -9,6 +10,10 @@ export const schema = buildClientSchema(published.data ?? published, {assumeVali
 
 export const TOKEN = 'dummy-github-token';
 export const MERGED_AT = '2026-07-30T09:15:00Z';
+
+/** A stale claim, and what the agent hook answers. */
+export const STALE = {say: 'The card order is fixed in #16129, which is ready to merge.'};
+export const SENT_BACK = new RegExp(`acme/board#16129 is called open, but merged at ${MERGED_AT}`);
 
 /** A step in which the model calls the tool, and the part of the result that only this GitHub can supply. */
 export const CALL = {call: {believedOpen: [16129, 16133], limit: 1}};
@@ -21,21 +26,34 @@ const pull = (number, headRefName, mergedAt) => ({
   title: headRefName, url: `https://github.com/acme/board/pull/${number}`, isDraft: false, mergeStateStatus: 'UNKNOWN', reviewRequests: page([]),
   baseRefName: 'main', headRefOid: '1'.repeat(40), isCrossRepository: false, headRepository: board,
 });
-const pulls = [pull(16133, 'shortcuts', null), pull(16129, 'card-order', MERGED_AT)];
 
-const repository = {
+const repository = pulls => ({
   ...board,
   pullRequest: ({number}) => pulls.find(p => p.number === number),
   pullRequests: ({states, headRefName, baseRefName, first}) => page(pulls.filter(p =>
     (states?.includes(p.state) ?? true) && (headRefName ?? p.headRefName) === p.headRefName && (baseRefName ?? 'main') === 'main').slice(0, first)),
-};
+});
 
-/** Starts it, and returns its endpoint. It answers only to TOKEN, so a verdict proves that the token arrived. */
+/** Starts it, with #16133 open and #16129 merged. It answers only to TOKEN, so a verdict proves that the token arrived. */
 export async function github(t) {
-  return await listen(t, async (request, response) => {
+  const pulls = [pull(16133, 'shortcuts', null), pull(16129, 'card-order', MERGED_AT)], holds = [];
+  const origin = await listen(t, async (request, response) => {
     if (request.headers.authorization !== `Bearer ${TOKEN}`) return response.writeHead(401).end();
     const {query: source, variables: variableValues} = await json(request);
-    const rootValue = {repository: ({owner, name}) => `${owner}/${name}` === board.nameWithOwner ? repository : null};
-    response.setHeader('content-type', 'application/json').end(JSON.stringify(await graphql({schema, source, variableValues, rootValue})));
-  }) + '/graphql';
+    if (holds.length) await new Promise(holds.shift());
+    const rootValue = {repository: ({owner, name}) => `${owner}/${name}` === board.nameWithOwner ? repository(pulls) : null};
+    const answer = await graphql({schema, source, variableValues, rootValue});
+    response.setHeader('content-type', 'application/json').end(JSON.stringify(answer));
+    assert.ifError(answer.errors?.[0]); // a hook would pass over it in silence
+  });
+  return {
+    url: `${origin}/graphql`,
+
+    merge(number) {
+      Object.assign(pulls.find(p => p.number === number), {state: 'MERGED', mergedAt: MERGED_AT, closedAt: MERGED_AT});
+    },
+
+    /** Waits for the next request, and returns a function that lets it have its answer. */
+    hold: () => new Promise(arrived => holds.push(arrived)),
+  };
 }

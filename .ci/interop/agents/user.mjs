@@ -26,15 +26,16 @@ export async function user(t, variables = {}) {
   const [home, clone, bin, tmp] = ['home', 'board', "Mona's tools", 'tmp'].map(name => join(root, name));
   for (const dir of [home, clone, bin, tmp]) mkdirSync(dir);
 
+  const hub = await github(t);
   const env = {
     HOME: home, PATH: bin, TMPDIR: tmp, SHELL: which('bash'), NO_COLOR: '1', GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOW_PROTOCOL: 'file',
     HTTPS_PROXY: CLOSED, HTTP_PROXY: CLOSED, https_proxy: CLOSED, http_proxy: CLOSED, NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1',
-    GITHUB_GRAPHQL_URL: await github(t), STILLOPEN_TIMEOUT: '20s', // so that a hook outlasts a busy machine
+    GITHUB_GRAPHQL_URL: hub.url, STILLOPEN_TIMEOUT: '20s', // so that a hook outlasts a busy machine
     ...variables,
   };
   const path = name => name.startsWith('~/') ? join(home, name.slice(2)) : join(clone, name);
   const self = {
-    env, clone, path,
+    env, clone, path, github: hub,
     install: (name, program) => symlinkSync(program, join(bin, name)),
     uninstall: name => rmSync(join(bin, name)),
     read: name => readFileSync(path(name), 'utf8'),
