@@ -1,28 +1,47 @@
 // How each real client runs headless, with no account, against a scripted model.
+import assert from 'node:assert/strict';
+import {once} from 'node:events';
 import {join} from 'node:path';
-import {createInterface} from 'node:readline';
+import {follow} from '../harness.mjs';
 import {model} from './model.mjs';
 
 const installed = path => join(import.meta.dirname, '../node_modules', path);
 const platform = `${process.platform}-${process.arch}`;
 const PROMPT = 'Where do my pull requests stand?';
 
-// `start` points the client at the model, and returns its arguments.
+// `connect` returns the variables and arguments that point a client at the model. With `onePrompt` it runs one prompt.
+// `session` starts a process that takes many prompts, and returns a function that runs one.
 export const clients = {
   'Claude Code': {
     name: 'claude',
     program: installed(`@anthropic-ai/claude-code-${platform}/claude`),
     env: {ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ENABLE_TOOL_SEARCH: 'true'},
-    start(user, url) {
-      user.env.ANTHROPIC_BASE_URL = url;
-      return ['-p', PROMPT];
+    connect: url => ({env: {ANTHROPIC_BASE_URL: url}}),
+    onePrompt: ['-p', PROMPT],
+    async session(start) {
+      const {send, receive} = start('-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose');
+      return async content => {
+        send({type: 'user', message: {role: 'user', content}});
+        await receive(/"type":"result"/);
+      };
     },
   },
   'Codex': {
     name: 'codex',
     program: installed('.bin/codex'),
     env: {MODEL_KEY: 'dummy'},
-    start: (user, url) => ['exec', ...codexSettings(url), PROMPT],
+    connect: url => ({args: [
+      'model_provider="scripted"', 'analytics.enabled=false', 'check_for_update_on_startup=false',
+      `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses",env_key="MODEL_KEY"}`,
+    ].flatMap(setting => ['-c', setting])}),
+    onePrompt: ['exec', PROMPT],
+    async session(start) {
+      const {call, receive} = await appServer(start), {thread} = await call('thread/start', {});
+      return async text => {
+        await call('turn/start', {threadId: thread.id, input: [{type: 'text', text}]});
+        await receive(/"method":"turn\/completed"/);
+      };
+    },
   },
   'Gemini CLI': {
     name: 'gemini',
@@ -34,36 +53,33 @@ export const clients = {
         general: {enableAutoUpdate: false, enableAutoUpdateNotification: false},
       }, null, 2),
     },
-    start(user, url) {
-      user.env.GOOGLE_GEMINI_BASE_URL = url;
-      return ['-m', 'gemini-2.5-pro', '-p', PROMPT];
+    connect: url => ({env: {GOOGLE_GEMINI_BASE_URL: url}, args: ['-m', 'gemini-2.5-pro']}),
+    onePrompt: ['-p', PROMPT],
+    async session(start, cwd) {
+      const {call} = start('--acp');
+      await call('initialize', {protocolVersion: 1});
+      const {sessionId} = await call('session/new', {cwd, mcpServers: []});
+      return text => call('session/prompt', {sessionId, prompt: [{type: 'text', text}]});
     },
   },
   'opencode': {
     name: 'opencode',
     program: installed(`opencode-${platform}/bin/opencode`),
     env: {OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1'},
-    start(user, url) {
+    connect(url) {
       const scripted = {npm: '@ai-sdk/openai-compatible', options: {baseURL: `${url}/v1`, apiKey: 'dummy'}, models: {model: {}}};
-      user.env.OPENCODE_CONFIG_CONTENT = JSON.stringify({provider: {scripted}, model: 'scripted/model'});
-      return ['run', PROMPT];
+      return {env: {OPENCODE_CONFIG_CONTENT: JSON.stringify({provider: {scripted}, model: 'scripted/model'})}};
     },
+    onePrompt: ['run', PROMPT],
   },
   'Copilot CLI': {
     name: 'copilot',
     program: installed(`@github/copilot-${platform}/copilot`),
     env: {COPILOT_OFFLINE: 'true', COPILOT_MODEL: 'gpt-4.1'},
-    start(user, url) {
-      user.env.COPILOT_PROVIDER_BASE_URL = `${url}/v1`;
-      return ['--disable-builtin-mcps', '-p', PROMPT];
-    },
+    connect: url => ({env: {COPILOT_PROVIDER_BASE_URL: `${url}/v1`}}),
+    onePrompt: ['--disable-builtin-mcps', '-p', PROMPT],
   },
 };
-
-const codexSettings = url => [
-  'model_provider="scripted"', 'analytics.enabled=false', 'check_for_update_on_startup=false',
-  `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses",env_key="MODEL_KEY"}`,
-].flatMap(setting => ['-c', setting]);
 
 /** Puts a client on a user's PATH. */
 export function install(user, client) {
@@ -72,27 +88,57 @@ export function install(user, client) {
   for (const [name, text] of Object.entries(client.files ?? {})) user.append(name, text);
 }
 
+/** Starts a model that takes these steps. Returns what it hears, and the command that runs a client against it. */
+async function withModel(t, user, client, steps) {
+  const {url, heard} = await model(t, steps), {env, args = []} = client.connect(url);
+  Object.assign(user.env, env);
+  return {heard, command: [client.name, ...args]};
+}
+
 /** Runs one prompt, and returns what the model heard at each step and what the client printed. */
-export async function converse(t, user, client, steps, ...args) {
-  const {url, heard} = await model(t, steps);
-  return {heard, ...await user.run(client.name, ...client.start(user, url), ...args)};
+export async function converse(t, user, client, steps) {
+  const {heard, command} = await withModel(t, user, client, steps);
+  return {heard, ...await user.run(...command, ...client.onePrompt)};
+}
+
+/** Starts a client that stays running. Returns what the model hears, and a function that runs a prompt to the end of its turn. */
+export async function openSession(t, user, client, steps) {
+  const {heard, command} = await withModel(t, user, client, steps);
+  return {heard, prompt: await client.session((...args) => talk(user.start(...command, ...args)), user.clone)};
 }
 
 /** Does what a user does under /hooks in Codex, and returns how many hooks there were. */
-export async function trustCodexHooks(user) {
-  const server = user.start('codex', 'app-server', ...codexSettings('http://127.0.0.1:9'));
-  const send = message => server.stdin.write(`${JSON.stringify(message)}\n`);
-  server.stderr.resume();
-  send({id: 1, method: 'initialize', params: {clientInfo: {name: 'interop', version: '1'}}});
-  for await (const line of createInterface(server.stdout)) {
-    const {id, result, error} = JSON.parse(line);
-    if (error) throw new Error(line);
-    if (id === 1) send({id: 2, method: 'hooks/list', params: {cwds: [user.clone]}});
-    if (id !== 2) continue;
-    server.stdin.end();
-    const hooks = result.data.flatMap(folder => folder.hooks);
-    for (const {key, currentHash} of hooks) user.append('~/.codex/config.toml', `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`);
-    return hooks.length;
+export async function trustCodexHooks(t, user) {
+  const {command} = await withModel(t, user, clients.Codex, []);
+  const {call, close} = await appServer((...args) => talk(user.start(...command, ...args)));
+  const hooks = (await call('hooks/list', {cwds: [user.clone]})).data.flatMap(folder => folder.hooks);
+  await close();
+  for (const {key, currentHash} of hooks) user.append('~/.codex/config.toml', `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`);
+  return hooks.length;
+}
+
+async function appServer(start) {
+  const server = start('app-server');
+  await server.call('initialize', {clientInfo: {name: 'interop', version: '1'}});
+  return server;
+}
+
+/** Exchanges lines of JSON with a program. `call` makes a request of JSON-RPC, and returns its result. */
+function talk(child) {
+  let calls = 0, stderr = '';
+  child.stderr.on('data', chunk => stderr += chunk);
+  const printed = follow(child.stdout);
+  const send = message => child.stdin.write(`${JSON.stringify(message)}\n`);
+  const receive = pattern => printed(pattern).catch(error => assert.fail(`${error.message}\n${stderr}`));
+  async function call(method, params) {
+    const id = `call-${++calls}`;
+    send({jsonrpc: '2.0', id, method, params});
+    const reply = await receive(new RegExp(`"id":"${id}"`));
+    return JSON.parse(reply).result ?? assert.fail(reply);
   }
-  throw new Error('codex app-server ended without listing its hooks');
+  function close() {
+    child.stdin.end();
+    return once(child, 'close');
+  }
+  return {send, receive, call, close};
 }
