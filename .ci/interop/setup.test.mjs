@@ -117,7 +117,7 @@ const hookFile = (event, command) => JSON.stringify({hooks: {[event]: [{hooks: [
 test('Gemini CLI: an agent that calls a tool after it is sent back is not sent back again', async t => {
   const mona = await afterSetup(t, 'Gemini CLI', AT_A_DESK);
   mona.append('.gemini/settings.json', hookFile('AfterAgent', `read -r event; printf '%s\\n' "$event" >>~/events`));
-  const {heard, stdout, stderr} = await converse(t, mona, clients['Gemini CLI'], [STALE, CALL, {say: '#16129 has merged.'}]);
+  const {heard, stdout, stderr} = await converse(t, mona, clients['Gemini CLI'], [STALE, CALL, STALE]);
   assert.deepEqual(heard.map(request => SENT_BACK.test(request)), [false, true, true], stdout + stderr);
 
   // The second event must be one that would start the loop: no flag, and the first message still in it.
