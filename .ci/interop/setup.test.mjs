@@ -96,6 +96,15 @@ for (const [title, promptEvent, serverFile] of [
     await assertLeftAlone(t, mona);
   });
 
+  test(`${title} with a team's hooks and setup's: the agent is still sent back just once`, async t => {
+    const mona = await inATeam(t, title, AT_A_DESK);
+    await mona.run('stillopen', 'setup');
+    if (title === 'Codex') await trustCodexHooks(t, mona);
+    const {heard, stdout, stderr} = await converse(t, mona, client, [STALE, STALE, STALE]);
+    assert.equal(heard.length, 2, stdout + stderr);
+    assert.match((await mona.run('stillopen', 'status')).stdout, /sent one back 2,/, 'both hooks must have run');
+  });
+
   // One process takes both prompts, since the start of a resumed session would tell the same news.
   for (const [how, prepare] of [['after setup', afterSetup], ['in a team', inATeam]]) {
     test(`${title} ${how}: a merge between two turns reaches the model before it answers`, async t => {

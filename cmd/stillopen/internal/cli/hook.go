@@ -32,7 +32,7 @@ type hookSettings struct {
 // them before that, and a bad one is reported when it does.
 func (h hookSettings) hook() hook.Hook {
 	level, _ := zerolog.ParseLevel(strings.ToLower(cmp.Or(h.LogLevel, "warn")))
-	return hook.Hook{Settings: h, Timeout: h.timeout(), Cache: cacheDir(), Now: time.Now(), Log: newLogger(h.sys, level)}
+	return hook.Hook{Settings: h, Timeout: h.timeout(), Cache: cacheDir(), Program: os.Args[0], Now: time.Now(), Log: newLogger(h.sys, level)}
 }
 
 func (h hookSettings) timeout() time.Duration {

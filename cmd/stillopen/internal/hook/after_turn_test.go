@@ -199,3 +199,15 @@ func TestOnlyAClaimThatCouldNotBeCheckedBothersTheUser(t *testing.T) {
 	a.expect("user: stillopen could not check: no repository", stop("#16129 is open."))
 	a.expect("", stop("See #16129."))
 }
+
+func TestAHookThatIsInstalledTwiceDoesNotLoop(t *testing.T) {
+	const stale = "#16129 is ready to merge."
+	for _, e := range []event{stop(stale).with("stop_hook_active", true), {"hook_event_name": "AfterAgent", "prompt_response": stale}} {
+		a := newAgent(t)
+		a.expect("block", e)
+		for _, a.Program = range []string{"/usr/bin/stillopen", "stillopen"} {
+			a.expect("", e)
+		}
+		a.expect("block", e)
+	}
+}

@@ -40,7 +40,7 @@ func (h Hook) Agent(ctx context.Context, input io.Reader) Reply {
 func (h Hook) answer(ctx context.Context, e event) (out outcome, _ error) {
 	note := h.openNote(e)
 	turn := rules.Turn{Moment: e.moment(), Now: h.Now, Note: note.remembered()}
-	if why := whyUnread(e, note); why != "" {
+	if why := h.whyUnread(e, note); why != "" {
 		h.Log.Debug().Msg("the message passes unread: " + why)
 		return out, nil
 	}
@@ -97,7 +97,7 @@ func (h Hook) answer(ctx context.Context, e event) (out outcome, _ error) {
 
 // whyUnread keeps the hook from sending an agent back twice in a row. The
 // client's own flag cannot: Gemini CLI loses it, and any other hook sets it.
-func whyUnread(e event, n *note) string {
+func (h Hook) whyUnread(e event, n *note) string {
 	switch {
 	case e.moment() != rules.AtEnd:
 		return ""
@@ -105,7 +105,7 @@ func whyUnread(e event, n *note) string {
 		return "it is a summary for a compaction"
 	case n == nil && e.SentBack:
 		return "the agent has been sent back already"
-	case n != nil && n.takeSentBack(e.Name) && (e.SentBack || e.Name == afterAgent):
+	case n != nil && n.follows(e, digest(h.Program)):
 		return "we sent the agent back for its last one"
 	default:
 		return ""

@@ -22,6 +22,7 @@ type Hook struct {
 	Settings Settings
 	Timeout  time.Duration
 	Cache    string // the folder of the notes and the journal; "" if there is none
+	Program  string // as it was named, which tells setup's copy of a hook from a team's
 	Now      time.Time
 	Log      zerolog.Logger
 }

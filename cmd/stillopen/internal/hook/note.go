@@ -3,8 +3,8 @@ package hook
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +22,10 @@ const keptFor = 30 * 24 * time.Hour
 // A note is the file in which a session is remembered, as JSON.
 type note struct {
 	rules.Note
-	SentBack []string `json:"sentBack"` // the names of the events whose latest we sent back
+
+	// SentBack has the name of each event whose latest we sent back, with the
+	// copies of the hook that have since let one pass.
+	SentBack map[string][]string `json:"sentBack"`
 
 	path   string
 	onDisk []byte
@@ -34,14 +37,14 @@ func (h Hook) openNote(e event) *note {
 	if h.Cache == "" || e.Session == "" || e.Name == subagentStop {
 		return nil
 	}
-	name := sha256.Sum256([]byte(e.Session)) // an id may be anything, a path included
-	n := &note{path: filepath.Join(h.Cache, "sessions", hex.EncodeToString(name[:16]))}
+	n := &note{path: filepath.Join(h.Cache, "sessions", digest(e.Session))}
 	if info, err := os.Stat(n.path); err != nil || h.expired(info) {
 		h.sweep(filepath.Dir(n.path))
 	}
 	n.onDisk, _ = os.ReadFile(n.path) // if it cannot be read, it is begun again
-	if json.Unmarshal(n.onDisk, n) != nil {
+	if json.Unmarshal(n.onDisk, n) != nil || n.SentBack == nil {
 		n.Note = readLines(string(n.onDisk))
+		n.SentBack = map[string][]string{}
 	}
 	if n.Began.IsZero() || n.Began.After(h.Now) {
 		n.Began = h.Now.UTC()
@@ -54,6 +57,9 @@ func (h Hook) openNote(e event) *note {
 	}
 	return n
 }
+
+// digest makes a file's name of what may be anything, a path included.
+func digest(s string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(s))) }
 
 // readLines reads a note's first format: the time at which the session began,
 // and a line for each pull request whose end it knew of.
@@ -87,29 +93,33 @@ func (n *note) remembered() *rules.Note {
 	return &n.Note
 }
 
-// takeSentBack reports whether we sent back the last event of that name. From
-// now on the last is this one, which has not been.
-func (n *note) takeSentBack(name string) bool {
-	i := slices.Index(n.SentBack, name)
-	if i >= 0 {
-		n.SentBack = slices.Delete(n.SentBack, i, i+1)
-		n.save()
+// follows reports whether e comes right after an event that we sent back. A hook
+// that is installed twice gets each event twice, so each copy lets one pass. If
+// the first took the mark away, the second would send the agent back for ever.
+func (n *note) follows(e event, hookCopy string) bool {
+	passed, sentBack := n.SentBack[e.Name]
+	follows := sentBack && (e.SentBack || e.Name == afterAgent) && !slices.Contains(passed, hookCopy)
+	if follows {
+		n.SentBack[e.Name] = append(passed, hookCopy)
+	} else {
+		delete(n.SentBack, e.Name)
 	}
-	return i >= 0
+	n.save()
+	return follows
 }
 
 // keep remembers what is about to be said for e, and reports whether that will last.
 func (n *note) keep(e event, findings []rules.Finding) bool {
 	n.Remember(findings)
 	if e.moment() == rules.AtEnd && slices.ContainsFunc(findings, rules.Finding.ForAgent) {
-		n.SentBack = append(n.SentBack, e.Name)
+		n.SentBack[e.Name] = nil
 	}
 	return n.save()
 }
 
 // save writes the note if it has changed, and reports whether it is on disk.
 func (n *note) save() bool {
-	content, err := json.Marshal(n)
+	content, err := json.Marshal(n, json.Deterministic(true))
 	if err == nil && !bytes.Equal(content, n.onDisk) {
 		err = replace(n.path, content)
 	}
