@@ -13,14 +13,7 @@ import (
 type Pull = wire.Pull
 
 // Numbers says which pull requests to look up.
-type Numbers struct {
-	Repo    schema.Repo
-	Numbers []int // 1 to 100
-
-	// Stacks asks too whether each is in one of GitHub's own stacks. Only
-	// github.com has those, and elsewhere the whole request fails.
-	Stacks bool
-}
+type Numbers = wire.Numbers
 
 // Pulls is what one request learned of some [Numbers].
 type Pulls struct {
@@ -36,7 +29,7 @@ func (c *Client) AskPulls(ctx context.Context, n Numbers) (Pulls, error) {
 	if n.Repo.IsZero() || len(n.Numbers) == 0 || len(n.Numbers) > schema.MaxBelieved || slices.ContainsFunc(n.Numbers, outOfRange) {
 		return Pulls{}, &schema.Error{Code: schema.InvalidInput, Message: "give a repository, and the numbers of 1 to 100 pull requests."}
 	}
-	q := &pullsQuestion{numbers: wire.Numbers(n)}
+	q := &pullsQuestion{numbers: n}
 	if _, failure := c.call(ctx, n.Repo, q, ""); failure != nil {
 		return Pulls{}, failure
 	}

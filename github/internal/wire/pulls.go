@@ -25,11 +25,14 @@ type Pull struct {
 	Carried bool
 }
 
-// Numbers says which pull requests to look up. The fields are those of github.Numbers.
+// Numbers says which pull requests to look up.
 type Numbers struct {
 	Repo    schema.Repo
-	Numbers []int
-	Stacks  bool
+	Numbers []int // 1 to 100
+
+	// Stacks asks too whether each is in one of GitHub's own stacks. Only
+	// github.com has those, and elsewhere the whole request fails.
+	Stacks bool
 }
 
 // pullFields need no permission beyond "Pull requests: read", and cost no points.

@@ -58,7 +58,7 @@ func (c *scanCmd) scan(ctx context.Context, sys System, finder *facts.Finder, ru
 	if err != nil {
 		return err
 	}
-	chosen, leftOut, err := rules.Choose(texts...)
+	chosen, leftOut, err := rules.Choose(slices.Concat(texts...))
 	if err != nil {
 		return usageError{err}
 	}

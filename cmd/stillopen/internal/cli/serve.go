@@ -73,7 +73,7 @@ func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
 
 // build returns the tool, and who may reach it.
 func build(ctx context.Context, s *serverSession, access *settings.Access) (_ *mcp.Server, admission mcp.HTTPConfig, _ error) {
-	if err := s.openSource(access.Mode.Credentials()); err != nil {
+	if err := s.openSource(); err != nil {
 		return nil, admission, err
 	}
 	repo, err := s.NamedRepo()
@@ -83,14 +83,14 @@ func build(ctx context.Context, s *serverSession, access *settings.Access) (_ *m
 	if err := access.RefuseNothingToServe(repo); err != nil {
 		return nil, admission, err
 	}
-	gate, err := connect.OpenGate(ctx, s.Settings, access, s.log)
+	auth, reload, err := connect.OpenGate(ctx, s.Settings, access, s.log)
 	if err != nil {
 		return nil, admission, err
 	}
-	if gate.Reload != nil {
-		reloadOnHangup(ctx, gate.Reload, s.log)
+	if reload != nil {
+		reloadOnHangup(ctx, reload, s.log)
 	}
-	return s.tool(repo, access.Limits), mcp.HTTPConfig{Auth: gate.Auth, Hosts: access.Hosts, Origins: access.Origins}, nil
+	return s.tool(repo, access.Limits), mcp.HTTPConfig{Auth: auth, Hosts: access.Hosts, Origins: access.Origins}, nil
 }
 
 // reloadOnHangup reads the keys again on each SIGHUP, until ctx ends.

@@ -25,7 +25,7 @@ func runServer(ctx context.Context, flags settings.Flags, sys System, serve func
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	resolved, err := settings.Resolve(flags, sys.Getenv, settings.Defaults{Timeout: callTimeout, LogLevel: zerolog.InfoLevel})
+	resolved, err := settings.Resolve(flags, sys.Getenv, callTimeout, zerolog.InfoLevel)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func openSession(flags settings.Flags, sys System) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, s.openSource(settings.OwnCredential)
+	return s, s.openSource()
 }
 
 // openSessionIn is for a command that is about the clone in dir, and so takes its host.
@@ -46,11 +46,11 @@ func openSessionIn(ctx context.Context, dir string, flags settings.Flags, sys Sy
 	}
 	s.dir = dir
 	s.followClone(ctx)
-	return s, s.openSource(settings.OwnCredential)
+	return s, s.openSource()
 }
 
 func newSession(flags settings.Flags, sys System, timeout time.Duration) (*session, error) {
-	resolved, err := settings.Resolve(flags, sys.Getenv, settings.Defaults{Timeout: timeout, LogLevel: zerolog.WarnLevel})
+	resolved, err := settings.Resolve(flags, sys.Getenv, timeout, zerolog.WarnLevel)
 	if err != nil {
 		return nil, err
 	}
@@ -76,8 +76,8 @@ func (s *session) followClone(ctx context.Context) {
 	}
 }
 
-func (s *session) openSource(whose settings.Credentials) (err error) {
-	s.source, err = connect.Open(s.Settings, whose, s.sys.version(), s.log)
+func (s *session) openSource() (err error) {
+	s.source, err = connect.Open(s.Settings, s.sys.version(), s.log)
 	return err
 }
 

@@ -27,11 +27,11 @@ func (c *stdioCmd) Run(ctx context.Context, sys System) error {
 }
 
 func (c *stdioCmd) serve(ctx context.Context, s *serverSession) error {
-	limits, err := s.LocalLimits(c.LimitFlags)
+	limits, err := s.Limits(c.LimitFlags, settings.AuthNone)
 	if err != nil {
 		return err
 	}
-	if err := s.openSource(settings.OwnCredential); err != nil {
+	if err := s.openSource(); err != nil {
 		return err
 	}
 	repo, err := s.finder().DefaultRepo(ctx)

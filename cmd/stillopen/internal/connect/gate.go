@@ -9,30 +9,25 @@ import (
 	"stillopen/mcp"
 )
 
-// A Gate tells a server's callers apart.
-type Gate struct {
-	Auth   *mcp.Auth    // nil lets anyone in
-	Reload func() error // nil if there is nothing to read again
-}
-
-// OpenGate reads the keys, or discovers the issuer.
-func OpenGate(ctx context.Context, s *settings.Settings, a *settings.Access, log zerolog.Logger) (gate Gate, err error) {
+// OpenGate returns what tells a server's callers apart, or nil to let anyone in.
+// It reads the keys, or discovers the issuer. reload is nil unless there are keys.
+func OpenGate(ctx context.Context, s *settings.Settings, a *settings.Access, log zerolog.Logger) (auth *mcp.Auth, reload func() error, err error) {
 	switch a.Mode {
 	case settings.AuthGitHub:
-		gate.Auth = mcp.GitHubAuth()
+		auth = mcp.GitHubAuth()
 	case settings.AuthKey:
-		if gate.Auth, gate.Reload, err = mcp.KeyAuth(a.KeyFile); err != nil {
-			return Gate{}, settings.Faultf("--key-file", "%w", err)
+		if auth, reload, err = mcp.KeyAuth(a.KeyFile); err != nil {
+			return nil, nil, settings.Faultf("--key-file", "%w", err)
 		}
 	case settings.AuthOIDC:
 		cfg := a.OIDC
 		cfg.Log = log
 		if cfg.Transport, err = newTransport(s.Getenv); err != nil {
-			return Gate{}, err
+			return nil, nil, err
 		}
-		if gate.Auth, err = mcp.OIDCAuth(ctx, cfg); err != nil {
-			return Gate{}, settings.Faultf("--oidc-issuer", "%w", err)
+		if auth, err = mcp.OIDCAuth(ctx, cfg); err != nil {
+			return nil, nil, settings.Faultf("--oidc-issuer", "%w", err)
 		}
 	}
-	return gate, nil
+	return auth, reload, nil
 }

@@ -26,7 +26,7 @@ type Source struct {
 }
 
 // Open returns a scenario, a cassette, a stillopen server, GitHub, or GitHub through a recorder.
-func Open(s *settings.Settings, whose settings.Credentials, version string, log zerolog.Logger) (Source, error) {
+func Open(s *settings.Settings, version string, log zerolog.Logger) (Source, error) {
 	// These are warnings so that check shows them: a forgotten STILLOPEN_REPLAY must not pass for a live answer.
 	f := s.Flags
 	switch {
@@ -54,7 +54,7 @@ func Open(s *settings.Settings, whose settings.Credentials, version string, log 
 		return Source{Answers: remote, Origin: settings.ServerToken + ", for " + f.Server}, err
 	}
 
-	source, err := live(s, whose, version)
+	source, err := live(s, version)
 	if err != nil || f.Record == "" {
 		return source, err
 	}
@@ -62,12 +62,12 @@ func Open(s *settings.Settings, whose settings.Credentials, version string, log 
 	return source, err
 }
 
-func live(s *settings.Settings, whose settings.Credentials, version string) (source Source, err error) {
+func live(s *settings.Settings, version string) (source Source, err error) {
 	cfg := github.Config{Endpoint: s.Endpoint, UserAgent: "stillopen/" + version}
 	if cfg.Transport, err = newTransport(s.Getenv); err != nil {
 		return source, err
 	}
-	if whose == settings.OwnCredential {
+	if !s.CallersTokens {
 		cfg.Credential, source.Origin, err = credential(s)
 	}
 	source.Answers = github.NewClient(cfg)

@@ -100,7 +100,7 @@ func (f *Finder) addOwn(ctx context.Context, b *Branch) error {
 // commits that it has left behind, and the route of its pull request.
 func (f *Finder) Current(ctx context.Context, push Push, follow rules.When) (Branch, error) {
 	b, err := f.Branch(ctx, push)
-	f.addRescue(ctx, &b)
+	b.Err = f.addRescue(ctx, &b)
 	if pull, has := b.Pull(); has && follow.Applies(pull) {
 		f.follow(ctx, &b.Pulls[slices.IndexFunc(b.Pulls, func(p rules.Fact) bool { return p.Number == pull.Number })])
 	}

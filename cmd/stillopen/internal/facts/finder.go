@@ -67,18 +67,19 @@ func call[T any](ctx context.Context, f *Finder, repo schema.Repo, ask func(cont
 func (f *Finder) each(n int, do func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(cmp.Or(f.AtOnce, 4))
-	bugs := make([]*schema.Error, n)
 	for i := range n {
 		group.Go(func() error {
-			bugs[i] = schema.Attempt(func() error {
+			bug := schema.Attempt(func() error {
 				do(i)
 				return nil
 			})
+			if bug != nil {
+				return bug.Cause
+			}
 			return nil
 		})
 	}
-	_ = group.Wait() // no error is returned
-	if bug := cmp.Or(bugs...); bug != nil {
-		panic(bug.Cause)
+	if bug := group.Wait(); bug != nil {
+		panic(bug)
 	}
 }

@@ -51,7 +51,7 @@ func (f *Finder) Pushed(ctx context.Context, pushes []Push, remote, url string) 
 	errs := make([]error, len(pushes))
 	f.each(len(pushes), func(i int) {
 		found[i], errs[i] = f.Branch(ctx, pushes[i])
-		f.addRescue(ctx, &found[i])
+		found[i].Err = f.addRescue(ctx, &found[i])
 		found[i].OutOfTime = found[i].Err != nil && ctx.Err() != nil
 	})
 	return found, cmp.Or(errs...)

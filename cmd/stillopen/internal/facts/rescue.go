@@ -8,13 +8,11 @@ import (
 
 // addRescue compares a branch with the ended pull request that it carries, if
 // any, and learns what a rescue of its later commits needs.
-func (f *Finder) addRescue(ctx context.Context, b *Branch) {
-	if standing, pull := b.Standing(); standing == rules.Carries {
-		b.Err = f.compare(ctx, b, pull)
+func (f *Finder) addRescue(ctx context.Context, b *Branch) error {
+	standing, pull := b.Standing()
+	if standing != rules.Carries {
+		return b.Err
 	}
-}
-
-func (f *Finder) compare(ctx context.Context, b *Branch, pull rules.Fact) error {
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
 	branches, err := f.listBranches(ctx)

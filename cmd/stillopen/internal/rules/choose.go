@@ -10,20 +10,16 @@ import (
 // Choose returns the pull requests to look up for some texts' mentions: those
 // with a claim, and as many others as one run has room for. It fails if there is
 // no room for the claims.
-func Choose(texts ...[]Mention) (chosen []Question, leftOut bool, _ error) {
+func Choose(mentions []Mention) (chosen []Question, leftOut bool, _ error) {
 	q := quota{pulls: map[refs.Ref]int{}, repos: map[schema.Repo]bool{}}
-	for _, mentions := range texts {
-		for _, m := range mentions {
-			if m.Claim != NoClaim && !q.take(m) {
-				return nil, false, fmt.Errorf("too much is claimed: the limit is %d pull requests in %d repositories; scan a part at a time", refs.MaxRefs, refs.MaxRepos)
-			}
+	for _, m := range mentions {
+		if m.Claim != NoClaim && !q.take(m) {
+			return nil, false, fmt.Errorf("too much is claimed: the limit is %d pull requests in %d repositories; scan a part at a time", refs.MaxRefs, refs.MaxRepos)
 		}
 	}
-	for _, mentions := range texts {
-		for _, m := range mentions {
-			if !q.take(m) {
-				leftOut = true
-			}
+	for _, m := range mentions {
+		if !q.take(m) {
+			leftOut = true
 		}
 	}
 	return q.taken, leftOut, nil

@@ -41,23 +41,6 @@ const (
 // may then name only the repositories that are listed.
 func (m Mode) lends() bool { return m == AuthKey || m == AuthOIDC }
 
-// A Credentials value says whose token a call goes to GitHub with.
-type Credentials int
-
-// The two kinds of [Credentials].
-const (
-	OwnCredential Credentials = iota // from the flags, a variable or gh
-	CallersTokens                    // each call brings one
-)
-
-// Credentials says whose token goes to GitHub.
-func (m Mode) Credentials() Credentials {
-	if m == AuthGitHub {
-		return CallersTokens
-	}
-	return OwnCredential
-}
-
 // Access is what [AccessFlags] come to.
 type Access struct {
 	Limits
@@ -67,12 +50,13 @@ type Access struct {
 	Hosts, Origins []string
 }
 
-// Access validates f.
+// Access validates f, and sets CallersTokens.
 func (s *Settings) Access(f AccessFlags) (_ *Access, err error) {
 	a := &Access{Mode: cmp.Or(Mode(f.Auth), AuthNone), KeyFile: f.KeyFile}
 	if err := s.refuseExposure(f, a.Mode); err != nil {
 		return nil, err
 	}
+	s.CallersTokens = a.Mode == AuthGitHub
 	for _, host := range trimmed(f.AllowHost) {
 		if !validHost(host) {
 			return nil, Faultf("--allow-host", "%s is not NAME or NAME:PORT", text.Quote(host))
@@ -89,7 +73,7 @@ func (s *Settings) Access(f AccessFlags) (_ *Access, err error) {
 		}
 		a.Origins = append(a.Origins, origin)
 	}
-	if a.Limits, err = s.limits(f.LimitFlags, a.Mode); err != nil {
+	if a.Limits, err = s.Limits(f.LimitFlags, a.Mode); err != nil {
 		return nil, err
 	}
 	if a.Mode == AuthOIDC {

@@ -24,10 +24,8 @@ type Limits struct {
 	Rate    int
 }
 
-// LocalLimits returns the limits on the one caller that stdio has.
-func (s *Settings) LocalLimits(f LimitFlags) (Limits, error) { return s.limits(f, AuthNone) }
-
-func (s *Settings) limits(f LimitFlags, m Mode) (l Limits, err error) {
+// Limits validates f. The one caller of stdio has the mode [AuthNone].
+func (s *Settings) Limits(f LimitFlags, m Mode) (l Limits, err error) {
 	switch {
 	case f.Rate != nil:
 		l.Rate = *f.Rate

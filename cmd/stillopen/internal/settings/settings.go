@@ -23,19 +23,16 @@ type Settings struct {
 	Timeout  time.Duration
 	LogLevel zerolog.Level
 
+	CallersTokens bool // each call brings its own token, and the process uses none
+
 	Flags  Flags // as they were given
 	Getenv func(string) string
 }
 
-// Defaults are the values that differ from one command to another.
-type Defaults struct {
-	Timeout  time.Duration
-	LogLevel zerolog.Level
-}
-
-// Resolve validates f, and completes it from the environment and d.
-func Resolve(f Flags, getenv func(string) string, d Defaults) (_ *Settings, err error) {
-	s := &Settings{Timeout: *cmp.Or(f.Timeout, &d.Timeout), Flags: f, Getenv: getenv}
+// Resolve validates f, and completes it from the environment. The default timeout
+// and log level differ from one command to another.
+func Resolve(f Flags, getenv func(string) string, timeout time.Duration, level zerolog.Level) (_ *Settings, err error) {
+	s := &Settings{Timeout: *cmp.Or(f.Timeout, &timeout), Flags: f, Getenv: getenv}
 	switch {
 	case s.Timeout <= 0:
 		return nil, Faultf("--timeout", "give more than zero, such as 20s")
@@ -50,7 +47,7 @@ func Resolve(f Flags, getenv func(string) string, d Defaults) (_ *Settings, err 
 	if err := f.refuseTwoSources(); err != nil {
 		return nil, err
 	}
-	if s.LogLevel, err = parseLevel(cmp.Or(f.LogLevel, d.LogLevel.String())); err != nil {
+	if s.LogLevel, err = parseLevel(cmp.Or(f.LogLevel, level.String())); err != nil {
 		return nil, err
 	}
 	if s.Site, err = findSite(f, getenv); err != nil {
