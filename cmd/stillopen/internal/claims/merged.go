@@ -13,47 +13,66 @@ const trial = "a an one my mine test testing check see review"
 // merge as a fact. A false alarm is much worse than a miss, so only these forms do.
 func (s *sentence) narrow(c *clause, e effect, i, end int) {
 	state, object, about := c.mood.state(e), c.mergedObject(i), c.antecedent(s.topic)
-	subject := skipBack(c.words, i, filler|auxiliary)
 	nearest := cmp.Or(c.object(i, end), c.latest.mention, s.topic.mention)
+	isDenied := e == ended && c.mood.denied                                             // "#1 was not merged"
+	isCorrected := nearest != nil && nearest.merged && state == Open && !c.other        // "#1 has merged. It is still open."
+	isFact := state == Ended && !s.hedged && !s.unreal && !isAny(c.words, i-1, "test")  // not "test-merged"
+	isOfTopic := skipBack(c.words, i, auxiliary) < c.start || isAny(c.words, i+1, "it") // "Status: merged", "and merged it"
 	switch {
-	case nearest != nil && !c.isLabel(s.topic) && (e == ended && c.mood.denied || state == Open && nearest.merged && !c.other):
-		nearest.retracted = true // of two statements the later counts
-	case state != Ended || s.hedged || s.unreal || isAny(c.words, i-1, "test"): // "test-merged"
+	case (isDenied || isCorrected) && nearest != nil && !c.isLabel(s.topic):
+		nearest.retracted = true
+	case !isFact:
 	case object != nil:
 		object.merged = true
 	case !c.isMergeVerb(i, end):
-	case c.latest.role != absent: // "#1 has merged", but not "the parent of #1 has merged" or "I opened #1 and #2 merged"
-		before := skipBack(c.words, subject, filler)
-		isNamed := before >= 0 && !c.words[before].is(preposition) && !strings.HasSuffix(c.words[before].word, "ing") && c.latest.Number > 0
-		if wordAt(c.words, subject) == reference && (before < c.start || isNamed || isAny(c.words, before, "after since that")) {
-			c.latest.merged = true
-		}
-	case about.role == absent || c.isLabel(s.topic): // "3 PRs merged:" or "Stage 1 merged today:", but not "Config merged:"
+	case c.latest.role != absent:
+		c.latest.merged = c.latest.merged || c.latestIsSubject(i)
+	case about.role == absent || c.isLabel(s.topic):
 		isAlone := !isAny(c.words, c.end, "/ & + and") && !isAny(c.words, c.start-1, "/ & + and ,") // not "Merged / closed"
-		s.stray.merged = isAlone && subject < c.start
-		s.announces = s.stray.merged || c.words[i].word == "merged" && end < c.end && c.isLabel(s.topic) && !hasAny(c.words[c.start:i], rival)
-	case (skipBack(c.words, i, auxiliary) < c.start || isAny(c.words, i+1, "it")) && about.role > oblique && !about.rivalled: // "Status: merged", "and merged it"
+		isDated := c.words[i].word == "merged" && end < c.end                                       // "Stage 1 merged today:", but not "Config merged:"
+		s.stray.merged = isAlone && skipBack(c.words, i, filler|auxiliary) < c.start                // "3 PRs merged:"
+		s.announces = s.stray.merged || isDated && c.isLabel(s.topic) && !hasAny(c.words[c.start:i], rival)
+	case isOfTopic && about.role > oblique && !about.rivalled:
 		about.merged = true
 	}
 }
 
-// mergedObject returns the reference in "merged #1", "landed in #1" or "merged
-// into main as #1", but not in "merged #1's branch" or "the two are merged in #1".
+// latestIsSubject reports whether the clause's latest reference is the subject of the verb at i. It
+// is in "#1 has merged", but not in "the parent of #1 has merged" or "I opened #1 and #2 merged".
+func (c *clause) latestIsSubject(i int) bool {
+	subject := skipBack(c.words, i, filler|auxiliary)
+	before := skipBack(c.words, subject, filler)
+	isObject := before >= 0 && (c.words[before].is(preposition) || strings.HasSuffix(c.words[before].word, "ing"))
+	isSingle := c.latest.Number > 0 // a list has no number
+	return wordAt(c.words, subject) == reference && (before < c.start || isSingle && !isObject || isAny(c.words, before, "after since that"))
+}
+
+// mergedObject returns the reference that the verb at i says has merged, if one follows it.
 func (c *clause) mergedObject(i int) *mention {
 	at := i + slices.IndexFunc(c.words[i:min(c.end, i+2*longestGap)], token.isReference)
-	if at < i || !isAny(c.words, i, "merged landed shipped") {
+	if at < i || !isAny(c.words, i, "merged landed shipped") || c.runsOn(at) {
 		return nil
 	}
-	verb, ref, next := c.words[i].word, c.words[at].ref, wordAt(c.words, at+1)
-	isNamed := at <= i+4 && !ref.MayBeIssue && ref.Number > 0 && !hasAny(c.words[i:at], preposition) && !isAny(c.words, i-1, "the a") // "merged Sam's PR #1"
-	isDirect := verb != "shipped" && (skipBack(c.words, at, filler) == i || isNamed)
-	isMeans := isAny(c.words, at-1, "as via through") && c.words[i+1].is(sequel)
-	isPlace := at == i+2 && c.words[i+1].word == "in" && (verb != "merged" || i == c.start && at+1 == c.end)
-	goesOn := strings.HasSuffix(next, "s") && next != "as" && next != "this" || isAny(c.words, at+1, "branch code in with together against")
-	if !isDirect && !isMeans && !isPlace || goesOn || c.words[min(at+1, c.end-1)].is(preposition) && isAny(c.words, at+2, trial) {
-		return nil
+	verb, ref := c.words[i].word, c.words[at].ref
+	isNear := at <= i+4 && !hasAny(c.words[i:at], preposition) && !isAny(c.words, i-1, "the a")
+	isNamed := isNear && !ref.MayBeIssue && ref.Number > 0                             // "merged Sam's PR #1"
+	isDirect := verb != "shipped" && (skipBack(c.words, at, filler) == i || isNamed)   // "merged #1"
+	isMeans := isAny(c.words, at-1, "as via through") && c.words[i+1].is(sequel)       // "merged into main as #1"
+	isWhole := i == c.start && at+1 == c.end                                           // "Merged in #1", but not "the two are merged in #1"
+	isPlace := at == i+2 && c.words[i+1].word == "in" && (verb != "merged" || isWhole) // "landed in #1"
+	if isDirect || isMeans || isPlace {
+		return ref
 	}
-	return ref
+	return nil
+}
+
+// runsOn reports whether the words after the reference at i make it something
+// else that was merged: "#1's branch", "#1 in" or "#1 to test it".
+func (c *clause) runsOn(i int) bool {
+	next := wordAt(c.words, i+1)
+	isOwner := strings.HasSuffix(next, "s") && next != "as" && next != "this"
+	isTrial := c.words[min(i+1, c.end-1)].is(preposition) && isAny(c.words, i+2, trial)
+	return isOwner || isTrial || isAny(c.words, i+1, "branch code in with together against")
 }
 
 // isMergeVerb reports whether the ending from i to end is "merged", "landed",

@@ -51,7 +51,8 @@ func read(words []token, earlier topic, hedged bool) sentence {
 			end++
 		}
 		c := clause{words: words, start: start, end: end, inAside: inAside, referenceLater: end < last}
-		s.unreal = s.unreal && !isAny(words, start-1, "; but") && !isAny(words, start, "i we") || hasAny(words[start:end], unreal)
+		startsAfresh := isAny(words, start-1, "; but") || isAny(words, start, "i we")
+		s.unreal = s.unreal && !startsAfresh || hasAny(words[start:end], unreal)
 		s.readClause(&c)
 		s.announces = s.announces && c.mark() != ";" && wordAt(words, start-1) != ":"
 		inAside = c.mark() == "(" || inAside && c.mark() != ")"
