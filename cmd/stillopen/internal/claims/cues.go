@@ -53,6 +53,11 @@ func cues() []cue {
 		{over, "closed|shipped|superseded|abandoned|withdrawn|withdrew|declined|reverted"},
 		{over, "what shipped"},
 		{over, "went in|into"},
+		{over, "# went through"},
+		{over, "squashed # into|onto main|master"},
+		{over, "merge of # succeeded"},
+		{over, "finished|done merging"},
+		{over, "live in production"},
 		{over, "is|are|now|already|it|committed in|on|into|to main|master"},
 		{over, "not|no open $"},
 		{over, "merge commit|sha"},
@@ -91,6 +96,8 @@ func cues() []cue {
 
 		{unsure, "whether|if|maybe|may|might|never|no|none|nothing|example"},
 		{unsure, "^ verify|confirm|check"},
+		{unsure, "in case"},
+		{unsure, "wrote that"},
 		{unsure, "^ is|are|has #"},
 		{unsure, "not|would be|have"},
 		{past, "was|were|had|said|called|listed|described"},
@@ -148,12 +155,13 @@ func classes() map[class]string {
 			"too already now successfully " + ticked,
 		hedge: "think thought doubt wonder believe believed guess suspect hope hopefully probably likely apparently presumably supposedly reportedly " +
 			"allegedly perhaps maybe possibly seem seems seemed appear appears assume assumes assumed assuming suppose imagine pretend unsure unclear " +
-			"unverified unconfirmed say says said saying claim claims claimed told tells heard reported reports according stale " +
+			"unverified unconfirmed say says said saying claim claims claimed told tells heard reported reports according stale noted announced mentioned states " +
 			"local locally dry trial scratch throwaway temporary temporarily worktree simulated simulation mock fixture example almost nearly partly partially " +
-			"wrong wrongly mistake mistakenly incorrectly misread",
+			"wrong wrongly mistake mistakenly incorrect incorrectly misread",
 		unreal: "will ll d let shall should would could might must can need needs want wants like expect expects expected looks sounds " +
 			"if unless once until till til whenever moment whether provided before had being get not nobody no none never without except " +
-			"plan planned goal goals target next todo tomorrow steps criteria definition checklist prerequisites requires require ensure sure verify " + unticked,
-		rival: "main master trunk develop origin upstream base parent dependency branch patch commits fixes changes",
+			"plan planned goal goals target next todo tomorrow steps criteria acceptance definition checklist remaining waiting wanted " +
+			"prerequisite prerequisites precondition requirement requires require depends ensure sure verify " + unticked,
+		rival: "main master trunk develop origin upstream base parent dependency branch patch commits fixes changes feedback",
 	}
 }

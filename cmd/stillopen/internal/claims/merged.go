@@ -43,8 +43,9 @@ func (c *clause) latestIsSubject(i int) bool {
 	subject := skipBack(c.words, i, filler|auxiliary)
 	before := skipBack(c.words, subject, filler)
 	isObject := before >= 0 && (c.words[before].is(preposition) || strings.HasSuffix(c.words[before].word, "ing"))
-	isSingle := c.latest.Number > 0 // a list has no number
-	return wordAt(c.words, subject) == reference && (before < c.start || isSingle && !isObject || isAny(c.words, before, "after since that"))
+	mayLead := before < c.start || c.latest.Number > 0 && !isObject // in mid-clause, a list is seldom the subject
+	isLeftOut := isAny(c.words, before, "but") && isAny(c.words, before-1, "all everything")
+	return wordAt(c.words, subject) == reference && !isLeftOut && (mayLead || isAny(c.words, before, "after since that"))
 }
 
 // mergedObject returns the reference that the verb at i says has merged, if one follows it.
@@ -60,7 +61,8 @@ func (c *clause) mergedObject(i int) *mention {
 	isMeans := isAny(c.words, at-1, "as via through") && c.words[i+1].is(sequel)       // "merged into main as #1"
 	isWhole := i == c.start && at+1 == c.end                                           // "Merged in #1", but not "the two are merged in #1"
 	isPlace := at == i+2 && c.words[i+1].word == "in" && (verb != "merged" || isWhole) // "landed in #1"
-	if isDirect || isMeans || isPlace {
+	isPushed := hasAny(c.words[max(c.start, i-longestGap):i], rival)                   // "the review fixes landed in #1"
+	if isDirect || isMeans || isPlace && !isPushed {
 		return ref
 	}
 	return nil

@@ -35,12 +35,14 @@ func TestAMergeThatIsNotStated(t *testing.T) {
 			"The two helpers are merged in #1.", "I reviewed #1 and #2 merged.", "#1 builds on #2. It merged last week.", "#1 was behind, so I fetched main and merged it.",
 			"#1 has three fixes. All landed.", "See #1. Two PRs merged today.", "The bug is in #1. It landed yesterday.", "Config merged: #1", "Upstream merged today: #1",
 			"Merged; remaining: #1", "Merged: the docs, review: #1", "Merged: #2, unblocks #1", "Rebased and merged: #1", "Merged - #1 is the follower.",
+			"Everything but #1 has merged.", "The review fixes landed in #1.",
 		},
 		"no fact": {
 			"Once #1 is merged, deploy.", "Wait till #1 is merged.", "#1 merged already?", "#1 has merged, I think.", "Sam says #1 has merged.", "I think #1 (merged) caused it.",
 			"With #1 merged, it is faster.", "Goal: #1 merged.", "#1 merged by Friday", "Nobody has merged #1.", "#1 is being merged.",
 			"I merged #1 locally.", "I merged #1 to test it.", "I merged #1 into a copy.", "I test-merged #1.", "I merged #1 as a test.", "I merged #1 and #2 together.",
-			"Plan:\n1. #1 merged", "## Next\n\nFirst:\n- #1 merged", "Plan for #2:\n- #1 merged",
+			"Plan:\n1. #1 merged", "## Next\n\nFirst:\n- #1 merged", "Plan for #2:\n- #1 merged", "Acceptance:\n- #1 merged", "Prerequisite: #1 merged.",
+			"I am waiting to hear that #1 has merged.", "Earlier I wrote that #1 has merged.", "You mentioned #1 merged.", "In case #1 has merged, skip it.",
 		},
 		"no entry": {
 			"## Merged\n- #2 follows #1", "## Merged\n- #2\n  - #1 has the rest", "## Merged\n- Revert #1", "## Merged\n- #1 will follow", "## Merged\n- #1 closed",
@@ -53,5 +55,17 @@ func TestAMergeThatIsNotStated(t *testing.T) {
 				t.Errorf("%s: %q is read as a merge", kind, text)
 			}
 		}
+	}
+}
+
+// An agent that says these is not sent back for missing the news.
+func TestAHintOfAMerge(t *testing.T) {
+	for _, text := range []string{"I squashed #1 onto main.", "The merge of #1 succeeded.", "I finished merging #1.", "#1 is live in production.", "#1 went through."} {
+		if got := lastStates(t, text)[1]; got != claims.Ended {
+			t.Errorf("%q: got the state %d", text, got)
+		}
+	}
+	if got := lastStates(t, "I went through #1 and squashed its commits.")[1]; got != claims.Neither {
+		t.Error(got)
 	}
 }
