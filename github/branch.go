@@ -75,8 +75,6 @@ type branchQuestion struct {
 	pulls  *BranchPulls
 }
 
-func (*branchQuestion) namesTeams() bool { return false }
-
 func (q *branchQuestion) body(bool) []byte { return wire.BranchQuery(q.branch) }
 
 func (q *branchQuestion) read(x *Exchange) (bool, wire.Faults) {

@@ -11,8 +11,7 @@ import (
 
 // A question is one kind of query, and keeps its answer.
 type question interface {
-	// namesTeams reports whether the query has team fields, which body can leave out.
-	namesTeams() bool
+	// body returns the request, with or without any fields that name teams.
 	body(teams bool) []byte
 
 	// read reports whether x answers the question, and if not, why.
@@ -77,7 +76,8 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 		c.answer.Exchange = nil
 		return false, failure
 	}
-	teams := c.question.namesTeams() && !c.leftOutTeam && budgets.mayReadTeams(id)
+	_, namesTeams := c.question.(*listQuestion) // no other query has such fields
+	teams := namesTeams && !c.leftOutTeam && budgets.mayReadTeams(id)
 
 	began := time.Now()
 	x, failure := c.client.send(ctx, &c.large, http.MethodPost, c.client.endpoint, c.token.value, c.question.body(teams))

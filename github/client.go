@@ -59,8 +59,6 @@ type listQuestion struct {
 	result *schema.Result
 }
 
-func (*listQuestion) namesTeams() bool { return true }
-
 func (q *listQuestion) body(teams bool) []byte { return wire.Query(q.req, teams) }
 
 func (q *listQuestion) read(x *Exchange) (answered bool, faults wire.Faults) {

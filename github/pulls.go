@@ -41,8 +41,6 @@ type pullsQuestion struct {
 	answer  Pulls
 }
 
-func (*pullsQuestion) namesTeams() bool { return false }
-
 func (q *pullsQuestion) body(bool) []byte { return wire.PullsQuery(q.numbers) }
 
 func (q *pullsQuestion) read(x *Exchange) (answered bool, faults wire.Faults) {

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,10 +96,7 @@ func (r *reply) lookUp(number int, p *pull) {
 // failures returns the codes that a repository may have. The rest are faults
 // of a call's arguments or of a cassette.
 func failures() []schema.Code {
-	return []schema.Code{
-		schema.NoCredential, schema.Unauthorized, schema.RateLimited, schema.RepositoryNotFound, schema.Forbidden,
-		schema.TooHeavy, schema.GitHubUnavailable, schema.RepositoryNotAllowed, schema.Internal,
-	}
+	return slices.DeleteFunc(schema.Codes(), func(code schema.Code) bool { return code == schema.InvalidInput || code == schema.ReplayMiss })
 }
 
 // refusal returns what GitHub sends when a call fails with code. An [ownFailure] never reaches GitHub, and has none.

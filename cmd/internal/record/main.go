@@ -2,7 +2,7 @@
 // -repo and a token in GH_TOKEN or GITHUB_TOKEN, from github.com. The demo
 // always comes from the fake, which alone has acme/board.
 //
-//	go run ./cmd/internal/record [-repo OWNER/NAME] [-dir cassettes]
+//	go run ./cmd/internal/record [-repo OWNER/NAME]
 package main
 
 import (
@@ -16,7 +16,6 @@ import (
 	"log"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -37,21 +36,20 @@ type place struct {
 
 func main() {
 	repo := flag.String("repo", "", "record from this public `OWNER/NAME` on github.com; it needs an open, a merged and a closed pull request")
-	dir := flag.String("dir", "cassettes", "where the cassettes go")
 	flag.Parse()
-	if err := run(*repo, *dir); err != nil {
+	if err := run(*repo); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(repoName, dir string) error {
+func run(repoName string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
 	fake := fakePlace("recorded from the fake in github/githubtest", githubtest.New())
 	if repoName == "" {
 		transcribed := fakePlace("transcribed from a live answer of GitHub, with only its alias changed, "+
 			"beside a list recorded from the fake in github/githubtest", transcript{githubtest.New()})
-		return recordAll(ctx, dir, fake, fake, transcribed)
+		return recordAll(ctx, fake, fake, transcribed)
 	}
 	repo, err := schema.ParseRepo(repoName, "github.com")
 	if err != nil {
@@ -61,7 +59,7 @@ func run(repoName, dir string) error {
 		Endpoint: "https://api.github.com/graphql", Transport: http.DefaultTransport, UserAgent: "stillopen/record",
 		Credential: github.Token(cmp.Or(os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN")), "GH_TOKEN"),
 	}), repo}
-	return recordAll(ctx, dir, fake, live, live)
+	return recordAll(ctx, fake, live, live)
 }
 
 func fakePlace(origin string, transport http.RoundTripper) place {
@@ -71,7 +69,7 @@ func fakePlace(origin string, transport http.RoundTripper) place {
 	}), schema.Repo{Owner: "acme", Name: "board"}}
 }
 
-func recordAll(ctx context.Context, dir string, demo, source, notFound place) error {
+func recordAll(ctx context.Context, demo, source, notFound place) error {
 	// The tests expect the mixed belief to be: open, merged, closed, absent.
 	var mixed []int
 	for _, state := range []schema.State{schema.Open, schema.Merged, schema.Closed} {
@@ -103,10 +101,10 @@ func recordAll(ctx context.Context, dir string, demo, source, notFound place) er
 	}
 	nowhere := schema.Repo{Owner: source.repo.Owner, Name: "no-such-repository"}
 	return errors.Join(
-		demo.record(ctx, filepath.Join(dir, "demo.yaml"), "", tour...),
-		source.record(ctx, filepath.Join(dir, "mixed-belief.yaml"), "", ask(source.repo, append(mixed, absent)...)),
-		source.record(ctx, filepath.Join(dir, "missing-repository.yaml"), schema.RepositoryNotFound, ask(nowhere, 1)),
-		notFound.record(ctx, filepath.Join(dir, "not-found.yaml"), "", ask(notFound.repo, absent)),
+		demo.record(ctx, "cassettes/demo.yaml", "", tour...),
+		source.record(ctx, "cassettes/mixed-belief.yaml", "", ask(source.repo, append(mixed, absent)...)),
+		source.record(ctx, "cassettes/missing-repository.yaml", schema.RepositoryNotFound, ask(nowhere, 1)),
+		notFound.record(ctx, "cassettes/not-found.yaml", "", ask(notFound.repo, absent)),
 	)
 }
 

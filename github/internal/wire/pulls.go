@@ -152,7 +152,7 @@ func (r *pullRow) pull(number int, errorKinds []string) Pull {
 	case "CLOSED":
 		p.Ended, _ = r.closedAt.time()
 	}
-	if created, ok := r.createdAt.time(); ok { // no rule can use the base without it
+	if created, ok := r.createdAt.time(); ok { // a base is judged against this time, so it is of no use alone
 		p.Created = created
 		p.Base = r.baseRefName.text()
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/rules"
@@ -128,14 +129,18 @@ func (c *checkCmd) report(sys System, list []rules.Question, known rules.Facts) 
 
 func describe(f rules.Fact, colour bool) string {
 	const red, green, yellow = "31", "32", "33"
-	paint, rest := yellow, " (could not be checked)"
-	if f.Ended() {
-		paint, rest = red, ""
-	} else if f.State == rules.Open {
-		paint, rest = green, ""
+	state, paint := string(f.State), yellow
+	details := strings.TrimPrefix(f.Verdict(), state)
+	switch {
+	case f.Ended():
+		paint = red
+	case f.State == rules.Open:
+		paint = green
+	default:
+		details = " (could not be checked)"
 	}
 	if colour {
-		f.State = rules.State("\x1b[" + paint + "m" + string(f.State) + "\x1b[0m")
+		state = "\x1b[" + paint + "m" + state + "\x1b[0m"
 	}
-	return f.Verdict() + rest
+	return state + details
 }

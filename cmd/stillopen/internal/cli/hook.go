@@ -70,7 +70,7 @@ func runBrokenHook(ctx context.Context, args []string, sys System, err error) {
 	h := hookSettings{sys: sys, bad: err}.hook()
 	switch {
 	case slices.Contains(args, "pre-push"):
-		printDecision(sys, h.LetThrough(settings.Faultf("hook pre-push", "%w", err)))
+		printDecision(sys, h.PrePush(ctx, hook.PushEvent{Bad: settings.Faultf("hook pre-push", "%w", err)}))
 	case slices.Contains(args, "agent"):
 		printReply(sys, h.Agent(ctx, sys.Stdin))
 	default:

@@ -69,7 +69,7 @@ func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) e
 		complain(sys.Stderr, err)
 		status = exitFailed
 	}
-	fmt.Fprintln(sys.Stdout, "\n`stillopen status` shows whether the hooks are working, and what they did.")
+	fmt.Fprintf(sys.Stdout, "\n`%s` shows whether the hooks are working, and what they did.\n", commandLine(setup.Flags, "status"))
 	return status
 }
 

@@ -66,9 +66,9 @@ func (t target) inspect(w io.Writer, setup install.Setup) bool {
 	case found.Standing == install.SetUp:
 		fmt.Fprintf(w, "%-7s set up\n", t.name)
 	case found.Standing == install.OutOfDate:
-		fmt.Fprintf(w, "%-7s out of date; run: %s\n", t.name, t.command(found.Flags))
+		fmt.Fprintf(w, "%-7s out of date; run: %s\n", t.name, commandLine(found.Flags, "setup", t.name))
 	case onPath(t.name) != "":
-		fmt.Fprintf(w, "%-7s not set up; run: %s\n", t.name, t.command(setup.Flags))
+		fmt.Fprintf(w, "%-7s not set up; run: %s\n", t.name, commandLine(setup.Flags, "setup", t.name))
 	}
 	for _, err := range found.Errors {
 		fmt.Fprintf(w, "%-7s %s\n", "", text.Printable(err.Error()))
@@ -76,8 +76,9 @@ func (t target) inspect(w io.Writer, setup install.Setup) bool {
 	return found.Standing != install.OutOfDate
 }
 
-func (t target) command(flags []string) string {
-	return text.Printable(install.Shell(append([]string{"stillopen", "setup", t.name}, flags...)...))
+// commandLine returns a command of ours for the user to run.
+func commandLine(flags []string, words ...string) string {
+	return "stillopen " + text.Printable(install.Shell(append(words, flags...)...))
 }
 
 func printJournal(w io.Writer, now time.Time) {

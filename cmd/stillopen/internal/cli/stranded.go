@@ -76,14 +76,14 @@ func (c *strandedCmd) currentBranch(ctx context.Context, sys System, finder *fac
 	pull, has := b.Pull()
 	switch {
 	case has:
-	case b.Err == nil:
-		say(sys.Stderr, push.From+whyNoVerdict(b)+", so it strands nothing")
-		return nil
-	case errors.Is(b.Err, facts.ErrDoubtful):
-		say(sys.Stderr, push.From+whyNoVerdict(b))
+	case b.Err != nil && !errors.Is(b.Err, facts.ErrDoubtful):
+		return b.Err
+	case b.Err != nil, b.CutOff && !b.LongLived:
+		say(sys.Stderr, push.From+" could not be checked: GitHub's answer was incomplete, and could hide its pull request")
 		return exitUnverifiable
 	default:
-		return b.Err
+		say(sys.Stderr, push.From+whyNoVerdict(b)+", so it strands nothing")
+		return nil
 	}
 
 	out := newListing(sys, nil)
@@ -94,6 +94,7 @@ func (c *strandedCmd) currentBranch(ctx context.Context, sys System, finder *fac
 	}
 	if pull.State == rules.Merged && !b.Contained && b.Late == 0 {
 		say(sys.Stderr, "the clone lacks the pull request's last commit, or the branch was rewritten, so it is not known whether commits are left behind")
+		out.unsure = out.unsure || !pull.Carried // a scenario that gives no commit has none to lack
 	}
 	return out.finish()
 }

@@ -55,7 +55,7 @@ func (f *Finder) Branch(ctx context.Context, push Push) (_ Branch, err error) {
 	b := f.askBranch(ctx, github.Branch{Repo: repo, Head: push.Repo, Name: push.Name, Number: push.Pull})
 	b.Push = push
 	b.LongLived = b.LongLived || push.LongLived
-	if standing, _ := b.Standing(); standing == rules.Reused || standing == rules.Carries { // the history could change no other
+	if standing, _ := b.Standing(); standing == rules.Reused || standing == rules.Carries { // only these two depend on the branch's commits
 		b.Err = f.addOwn(ctx, &b)
 	}
 	return b, nil

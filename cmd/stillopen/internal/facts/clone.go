@@ -12,13 +12,6 @@ import (
 	"stillopen/schema"
 )
 
-// local is what git is asked for at most once, and only if it is needed.
-type local struct {
-	clone    once[*git.Clone]
-	branches once[*git.Branches]
-	repo     once[schema.Repo]
-}
-
 // A once keeps the outcome of the first call of get, for all that follow.
 type once[T any] struct {
 	sync.Once

@@ -29,8 +29,11 @@ type Finder struct {
 	Opened  *git.Clone // that clone, if it has been opened already
 	AtOnce  int        // how many lookups are made at a time; 0 is 4
 
-	local
-	bases sync.Map // a *once[Branch] for each baseKey
+	// Each of these is asked for at most once, and only if it is needed.
+	clone    once[*git.Clone]
+	branches once[*git.Branches]
+	repo     once[schema.Repo]
+	bases    sync.Map // a *once[Branch] for each baseKey
 }
 
 // A Command is the one that a [Finder] works for.

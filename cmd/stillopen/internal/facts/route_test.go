@@ -22,6 +22,7 @@ import (
 type shop struct {
 	*githubtest.GitHub
 	refuse   string
+	damage   *strings.Replacer // of each answer
 	requests atomic.Int32
 }
 
@@ -32,7 +33,12 @@ func (s *shop) RoundTrip(r *http.Request) (*http.Response, error) {
 	if s.refuse != "" && bytes.Contains(body, []byte(s.refuse)) {
 		r.Header.Del("Authorization")
 	}
-	return s.GitHub.RoundTrip(r)
+	resp, err := s.GitHub.RoundTrip(r)
+	if s.damage != nil && err == nil {
+		answer, _ := io.ReadAll(resp.Body) // it is in memory
+		resp.Body = io.NopCloser(strings.NewReader(s.damage.Replace(string(answer))))
+	}
+	return resp, err
 }
 
 // newShop reads pull requests such as "11 a>main 5", which merged from a into
@@ -156,5 +162,23 @@ func TestABaseIsAskedAboutOnce(t *testing.T) {
 	s, finder := newShop(t, "1 a>qa 1, 2 b>qa 1, 3 c>qa 1, 4 d>main 1")
 	if follow(t, finder, 1, 2, 3, 4); s.requests.Load() != 2 {
 		t.Error(s.requests.Load())
+	}
+}
+
+func TestAStackThatCannotBeReadStrandsNothing(t *testing.T) {
+	s, finder := newShop(t, "11 a>main 1, 12 b>a 5")
+	s.damage = strings.NewReplacer(`"stack":null`, `"stack":7`)
+	if where := follow(t, finder, 12).Place().Where; where != rules.Unknown {
+		t.Error(where)
+	}
+}
+
+func TestABaseOfTheSameNameInAnotherRepositoryIsAnotherBranch(t *testing.T) {
+	s, finder := newShop(t, "11 a>main 1, 12 b>a")
+	s.Put("zed/shop", githubtest.PullRequest{Number: 12, State: "OPEN", BaseRefName: "a"})
+	other := refs.Ref{Repo: schema.Repo{Owner: "zed", Name: "shop"}, Number: 12}
+	known := finder.Pulls(t.Context(), []rules.Question{{Ref: inShop(12), Follow: rules.Always()}, {Ref: other, Follow: rules.Always()}})
+	if ours, theirs := known.Of(inShop(12)).Place().Where, known.Of(other).Place().Where; ours != rules.Stranded || theirs != rules.OnItsWay {
+		t.Error(ours, theirs)
 	}
 }

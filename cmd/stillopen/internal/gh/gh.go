@@ -58,6 +58,6 @@ func Token(ctx context.Context, getenv func(string) string, host string) string 
 		return token
 	}
 	// gh fails when it has no login, and the advice is the same when it is missing.
-	token, _ := program.Output(ctx, "", cmp.Or(getenv("GH_PATH"), "gh"), "auth", "token", "--secure-storage", "--hostname", host)
+	token, _ := program.New(ctx, "", cmp.Or(getenv("GH_PATH"), "gh"), "auth", "token", "--secure-storage", "--hostname", host).Text()
 	return token
 }

@@ -101,7 +101,7 @@ func (c *Clone) isHost(name string) bool {
 // sshHost resolves an alias in the user's SSH configuration, as people with two
 // accounts have. It connects to nothing.
 func sshHost(ctx context.Context, alias string) (string, error) {
-	config, err := program.Output(ctx, "", "ssh", "-G", "--", alias)
+	config, err := program.New(ctx, "", "ssh", "-G", "--", alias).Text()
 	for line := range strings.Lines(config) {
 		if name, ok := strings.CutPrefix(line, "hostname "); ok {
 			return strings.TrimSpace(name), nil

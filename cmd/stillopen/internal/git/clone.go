@@ -34,7 +34,7 @@ func Open(ctx context.Context, dir, host string) (*Clone, error) {
 		key, value, _ := strings.Cut(entry, "\n")
 		c.config[key] = append(c.config[key], value)
 	}
-	if err == nil && c.setting("core.repositoryformatversion") == "" { // git has read no clone's settings, and does not say why
+	if err == nil && c.setting("core.repositoryformatversion") == "" { // git config succeeds outside a clone too, so ask why it found none
 		_, err = c.git(ctx, "rev-parse", "--git-dir")
 	}
 	// A worktree whose clone is gone gets these words too, but without the bracket.

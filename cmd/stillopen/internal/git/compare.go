@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os/exec"
 	"strconv"
 	"strings"
 )
@@ -17,10 +19,13 @@ func (c *Clone) Commit(ctx context.Context, revision string) (string, error) {
 // "" if there is none, or if the clone never fetched one of the two.
 func (c *Clone) MergeBase(ctx context.Context, a, b string) (string, error) {
 	id, err := c.git(ctx, "merge-base", "--end-of-options", a, b)
-	if ctx.Err() != nil {
-		return "", err
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	unrelated := exited && exit.ExitCode() == 1
+	unfetched := err != nil && (strings.Contains(err.Error(), "Not a valid") || strings.Contains(err.Error(), "promisor"))
+	if unrelated || unfetched {
+		return "", nil
 	}
-	return strings.TrimSpace(id), nil
+	return strings.TrimSpace(id), err
 }
 
 // CountBeyond returns how many commits at the top of tip's first-parent line

@@ -137,7 +137,7 @@ func TestLateCommitsAreSentBackOnce(t *testing.T) {
 	a.expect("", stop("Done."))
 	late := a.commit()
 	a.expect("", stop("Done.").with("hook_event_name", "SubagentStop"))
-	a.expect("block: .*#20001 is called open.*later commits.*\n  git cherry-pick --allow-empty "+late[:12]+"\n", stop("#20001 is ready for review."))
+	a.expect("block: .*#20001 is called open.*later commits.*\n  git cherry-pick --keep-redundant-commits "+late[:12]+"\n", stop("#20001 is ready for review."))
 	a.commit()
 	a.expect("", stop("Done."))
 }
@@ -151,7 +151,9 @@ func TestADeadBaseIsSentBackWhileOpenAndOnceMerged(t *testing.T) {
 	a.expect("", stop("#20003 has merged.")) // before the session, so it is history
 	a.expectRequests(1)
 	a.expect("block: .*#20002 would merge into a, which goes nowhere.*#20001", stop("I opened #20002."))
-	a.expect("", stop("#20002 is open."))
+	for range 2 {
+		a.expect("", stop("#20002 is open."))
+	}
 	child.State = "MERGED"
 	a.Put("acme/board", child)
 	a.expectOnly("block: .*#20002 merged into a, .*did not arrive through it", stop("#20002 has merged."))

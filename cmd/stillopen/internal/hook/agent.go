@@ -20,7 +20,7 @@ func (h Hook) Agent(ctx context.Context, input io.Reader) Reply {
 	began := time.Now()
 	var out outcome
 	e, err := within(ctx, h.Timeout, func(context.Context) (event, error) { return readEvent(input) })
-	if err == nil && e.moment() == 0 {
+	if e.Name != "" && e.moment() == 0 { // it is none of ours, so its other fields may hold anything
 		return Reply{}
 	}
 	if e.moment() == rules.AtPrompt {
@@ -32,7 +32,7 @@ func (h Hook) Agent(ctx context.Context, input io.Reader) Reply {
 	if err != nil {
 		out.fail(err, e.moment() != rules.AtPrompt)
 	}
-	h.recordAgent(e, out)
+	briefly(ctx, h.Timeout-time.Since(began), func() { h.recordAgent(e, out) })
 	return out.reply(e)
 }
 

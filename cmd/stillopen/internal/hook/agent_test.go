@@ -100,3 +100,9 @@ func TestTheDebugLogSaysWhyAMentionPassed(t *testing.T) {
 		}
 	}
 }
+
+func TestOddFieldsThatAreNotReadBotherNobody(t *testing.T) {
+	a := newAgent(t)
+	a.expect("", event{"hook_event_name": "PreToolUse", "prompt": []int{1}})
+	a.expect("block", stop("#16129 is open.").with("source", event{"kind": "cli"}).with("agent_type", 7))
+}

@@ -1,6 +1,7 @@
 package hook_test
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -74,7 +75,7 @@ func TestAnEndedBranchIsToldAtEveryStartAndOtherwiseOnce(t *testing.T) {
 	a.expectOnly("brief: .*current branch is that of acme/board#9, which merged.*new branch from the updated base.$", prompt("Go on."))
 	a.expect("", prompt("Go on."))
 	late := a.commit()
-	a.expect("brief: .*#9.*\n  git cherry-pick --allow-empty "+late[:12]+"\n", start("resume"))
+	a.expect("brief: .*#9.*\n  git cherry-pick --keep-redundant-commits "+late[:12]+"\n", start("resume"))
 	a.expect("", stop("Here is how the parser works."))
 
 	a.clone.Configure("remote.origin.url="+boardURL, "stillopen.longLived=fix")
@@ -125,4 +126,47 @@ func TestOnlyAStartTellsOfTrouble(t *testing.T) {
 		a.expect("user: stillopen could not check: "+trouble, start("resume"))
 	}
 	a.expect("", prompt("").with("prompt", 7))
+}
+
+// stacked puts #20002 on the branch of #20001, which has merged.
+func (a *agent) stacked(state string) {
+	a.Put("acme/board",
+		githubtest.PullRequest{Number: 20001, State: "MERGED", HeadRefName: "a", MergedAt: a.Now.Add(-time.Hour)},
+		githubtest.PullRequest{Number: 20002, State: state, BaseRefName: "a", MergedAt: a.Now.Add(time.Minute)})
+}
+
+func TestABaseThatCouldNotBeFollowedIsTriedAtTheNextPrompt(t *testing.T) {
+	a := newAgent(t)
+	a.end(20002, "OPEN", 0)
+	a.expect("", stop("I opened #20002."))
+	a.stacked("MERGED")
+	a.damage = func(body []byte) []byte { return bytes.ReplaceAll(body, []byte(`"ended":`), nil) }
+	a.expectOnly("brief: .*#20002 merged at", prompt("Go on."))
+	a.expect("", prompt("Go on."))
+	a.damage = nil
+	a.expectOnly("brief: .*#20002 merged into a, which goes nowhere", prompt("Go on."))
+	a.requests.Store(0)
+	a.expect("", prompt("Go on."))
+	a.expectRequests(0)
+}
+
+func TestACompactionForgetsADeadBase(t *testing.T) {
+	for _, state := range []string{"OPEN", "MERGED"} {
+		a := newAgent(t)
+		a.stacked(state)
+		a.expect("brief: .*goes nowhere", prompt("See #20002."))
+		a.expect("", prompt("See #20002."))
+		a.expect("", start("compact"))
+		a.expect("brief: .*goes nowhere", prompt("See #20002."))
+	}
+}
+
+func TestABranchThatEndsAgainIsToldAgain(t *testing.T) {
+	a := newAgent(t)
+	pull := githubtest.PullRequest{Number: 9, HeadRefName: "fix", HeadRefOid: a.commit()}
+	for _, step := range [][2]string{{"CLOSED", "brief: .*current branch"}, {"OPEN", ""}, {"MERGED", "brief: .*current branch"}} {
+		pull.State = step[0]
+		a.Put("acme/board", pull)
+		a.expect(step[1], prompt("Go on."))
+	}
 }

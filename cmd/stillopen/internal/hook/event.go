@@ -15,11 +15,11 @@ import (
 
 // An event is what Claude Code, Codex and Gemini CLI give a hook, as far as we use it.
 type event struct {
-	Name      string  `json:"hook_event_name"`
-	Session   string  `json:"session_id"`
-	Dir       string  `json:"cwd"`
-	Source    string  `json:"source"` // why a session starts
-	AgentType *string `json:"agent_type"`
+	Name      string `json:"hook_event_name"`
+	Session   string `json:"session_id"`
+	Dir       string `json:"cwd"`
+	Source    any    `json:"source"`     // why a session starts
+	AgentType any    `json:"agent_type"` // "" for a compaction, and nil if it is left out
 
 	// SentBack is set when any hook has sent the agent back in this turn.
 	SentBack bool `json:"stop_hook_active"`
@@ -72,6 +72,4 @@ func (e event) text() string {
 }
 
 // isCompaction reports whether Claude Code has only summed up its history.
-func (e event) isCompaction() bool {
-	return e.Name == subagentStop && e.AgentType != nil && *e.AgentType == ""
-}
+func (e event) isCompaction() bool { return e.Name == subagentStop && e.AgentType == "" }

@@ -69,6 +69,14 @@ func within[T any](ctx context.Context, timeout time.Duration, work func(context
 	}
 }
 
+// briefly is [within] for work that decides nothing, such as writing to a disk that may hang.
+func briefly(ctx context.Context, timeout time.Duration, work func()) {
+	_, _ = within(ctx, timeout, func(context.Context) (any, error) {
+		work()
+		return nil, nil
+	})
+}
+
 // unlessNothingToCheck drops an error that only says that there is no pull
 // request to ask about. A hook runs everywhere, and most places have none.
 func unlessNothingToCheck(err error) error {

@@ -85,6 +85,15 @@ func (h Hook) recordAgent(e event, out outcome) {
 	}
 }
 
+func (h Hook) recordPush(d PushDecision) {
+	if d.Stopped != nil {
+		h.record(Entry{Event: "pre-push", Action: Stopped}, d.Stopped)
+	}
+	if d.unchecked != nil {
+		h.record(Entry{Event: "pre-push", Action: Failed, Failure: kindOf(d.unchecked)}, nil)
+	}
+}
+
 func kindOf(err error) string {
 	if failure, ok := errors.AsType[*schema.Error](err); ok {
 		return string(failure.Code)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
@@ -25,6 +26,8 @@ type PushEvent struct {
 	// Getenv is for the pre-commit framework, which reads git's input itself,
 	// and passes one ref on in variables.
 	Getenv func(string) string
+
+	Bad error // why the hook's command line could not be read
 }
 
 // A PushDecision says whether a push may go on, and what the pusher is told.
@@ -36,8 +39,6 @@ type PushDecision struct {
 	unchecked error // the first reason for which a branch was not checked
 }
 
-const prePush = "pre-push"
-
 // bypasses are told last to a pusher who was stopped.
 const bypasses = `the push was stopped. Only a person should decide on one of these instead:
   - If the branch outlives its pull requests: git config --add stillopen.longLived NAME
@@ -46,26 +47,19 @@ const bypasses = `the push was stopped. Only a person should decide on one of th
 // PrePush stops commits that would be stranded on the branch of a pull request
 // that has ended.
 func (h Hook) PrePush(ctx context.Context, event PushEvent) PushDecision {
+	began := time.Now()
 	d, err := within(ctx, h.Timeout, func(ctx context.Context) (PushDecision, error) { return h.decide(ctx, event) })
 	if err != nil {
-		return h.LetThrough(err)
+		d = PushDecision{Failures: []error{err}, Notes: []string{"the push was not checked, and is let through."}, unchecked: err}
 	}
-	if d.Stopped != nil {
-		h.record(Entry{Event: prePush, Action: Stopped}, d.Stopped)
-	}
-	if d.unchecked != nil {
-		h.record(Entry{Event: prePush, Action: Failed, Failure: kindOf(d.unchecked)}, nil)
-	}
+	briefly(ctx, h.Timeout-time.Since(began), func() { h.recordPush(d) })
 	return d
 }
 
-// LetThrough is the decision on a push of which nothing could be checked.
-func (h Hook) LetThrough(err error) PushDecision {
-	h.record(Entry{Event: prePush, Action: Failed, Failure: kindOf(err)}, nil)
-	return PushDecision{Failures: []error{err}, Notes: []string{"the push was not checked, and is let through."}}
-}
-
 func (h Hook) decide(ctx context.Context, event PushEvent) (d PushDecision, _ error) {
+	if event.Bad != nil {
+		return d, event.Bad
+	}
 	pushes, err := event.read()
 	if err != nil {
 		return d, fault{"input", err}

@@ -130,3 +130,14 @@ func TestTheRescueLosesNothingOfADirtyTree(t *testing.T) {
 		t.Error(err, c.git("status"))
 	}
 }
+
+func TestTheRescueGoesOnPastACommitThatTheBaseHas(t *testing.T) {
+	c := newLateClone(t, false, squash()...)
+	c.git("switch", "--detach", c.main)
+	c.commit("a", "three")
+	c.git("push", c.remote, "HEAD:refs/heads/main")
+	c.git("switch", "fix")
+	if err := c.rescue(); err != nil || c.git("show", "HEAD:b") != "new" {
+		t.Error(err, c.git("status"))
+	}
+}

@@ -144,6 +144,6 @@ func (r *run) runClaude(ctx context.Context, claude string, args []string) error
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	_, err := program.Output(ctx, "", claude, args...)
+	_, err := program.New(ctx, "", claude, args...).Text()
 	return err
 }

@@ -52,8 +52,3 @@ func (c *Command) Text() (string, error) {
 	}
 	return string(out), nil
 }
-
-// Output is [Command.Text] for a program that needs no input.
-func Output(ctx context.Context, dir, name string, args ...string) (string, error) {
-	return New(ctx, dir, name, args...).Text()
-}

@@ -32,7 +32,9 @@ func (r Ref) Key() Ref {
 // ParseShort reads OWNER/NAME#123.
 func ParseShort(word string) (Ref, bool) {
 	name, digits, _ := strings.Cut(word, "#")
-	return parseParts(name, digits)
+	repo, err := schema.ParseRepo(name, "")
+	number, ok := schema.ParseNumber(digits)
+	return Ref{repo, number}, ok && err == nil && digits[0] != '#'
 }
 
 // ParseURL reads the URL of a pull request on host: its page or one of its
@@ -42,7 +44,7 @@ func ParseURL(word, host string) (Ref, bool) {
 	if len(parts) < 4 || parts[2] != "pull" && parts[2] != "pulls" {
 		return Ref{}, false
 	}
-	return parseParts(parts[0]+"/"+parts[1], parts[3])
+	return ParseShort(parts[0] + "/" + parts[1] + "#" + parts[3])
 }
 
 // repoPath returns the segments of a URL on host, from the repository's owner
@@ -64,10 +66,4 @@ func repoPath(word, host string) []string {
 		}
 	}
 	return nil
-}
-
-func parseParts(name, digits string) (Ref, bool) {
-	repo, err := schema.ParseRepo(name, "")
-	number, ok := schema.ParseNumber(digits)
-	return Ref{repo, number}, ok && err == nil && digits[0] != '#'
 }

@@ -7,7 +7,7 @@ const recentFor = 7 * 24 * time.Hour
 // afterTurn is the table for an agent's last message. Work that is being lost
 // is a finding of its own, whatever the message says.
 func (t Turn) afterTurn(s subject) []Finding {
-	if t.Note == nil { // all else would be said again at every turn
+	if t.Note == nil { // with no memory, any other finding would come back at every turn
 		return []Finding{s.finding(judgeClaim(s.said, s.Fact), "")}
 	}
 	findings := []Finding{t.judgeWords(s)}

@@ -11,7 +11,7 @@ func (t Turn) beforeTurn(s subject) []Finding {
 	switch {
 	case s.current && s.Ended() && (starts || t.Note != nil && !note.heard(s.Ref, itsBranch)):
 		found = s.finding(EndedBranch, itsBranch).withRescue(t.Branch)
-	case s.Ended() && (s.watched || s.mentioned && !note.heard(s.Ref, ItsEnd)):
+	case s.Ended() && (s.watched || s.mentioned) && !note.heard(s.Ref, ItsEnd):
 		found = s.finding(HasEnded, "")
 	}
 	findings := []Finding{found}

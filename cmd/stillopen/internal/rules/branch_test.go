@@ -54,7 +54,7 @@ func TestTheWayOut(t *testing.T) {
 		change func(*rules.Branch)
 		want   string
 	}{
-		"a rescue":                {func(*rules.Branch) {}, "origin refs/heads/main &&\n  git switch --no-track -c fix-2 FETCH_HEAD &&\n  git cherry-pick --allow-empty early late\n"},
+		"a rescue":                {func(*rules.Branch) {}, "origin refs/heads/main &&\n  git switch --no-track -c fix-2 FETCH_HEAD &&\n  git cherry-pick --keep-redundant-commits early late\n"},
 		"it was closed":           {func(b *rules.Branch) { b.Pulls[0].State = rules.Closed }, "Reopen"},
 		"the commits are unknown": {func(b *rules.Branch) { b.Late = 0 }, "Start a new branch"},
 		"the base may be dead":    {func(b *rules.Branch) { b.Remote = "" }, "left behind: early late."},

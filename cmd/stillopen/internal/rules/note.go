@@ -63,7 +63,9 @@ func (n *Note) heardOfAll(ref refs.Ref, commits []string) bool {
 
 // ForgetEndings is for an agent whose memory has been cut down to a summary.
 func (n *Note) ForgetEndings() {
-	n.Heard = slices.DeleteFunc(n.Heard, func(t Telling) bool { return t.Topic == ItsEnd })
+	n.Heard = slices.DeleteFunc(n.Heard, func(t Telling) bool {
+		return t.Topic == ItsEnd || t.Topic == deadWhileOpen || t.Topic == deadOnceMerged
+	})
 }
 
 // Remember notes what the agent believes and knows once findings have been said.
@@ -71,15 +73,19 @@ func (n *Note) ForgetEndings() {
 func (n *Note) Remember(findings []Finding) {
 	toAgent := slices.ContainsFunc(findings, Finding.ForAgent)
 	for _, f := range findings {
+		knowsEnd := f.ForAgent() || f.Kind == Holds || f.Kind == Recent && toAgent || n.heard(f.Ref, ItsEnd)
 		switch {
 		case f.Kind == Far:
 		case f.State == Open:
 			n.unwatch(f.Ref)
 			n.Watched = append(n.Watched, f.Ref)
-			n.Heard = slices.DeleteFunc(n.Heard, func(t Telling) bool { return t == Telling{Pull: f.Key(), Topic: ItsEnd} }) // it was reopened
-		case f.Ended() && (f.ForAgent() || f.Kind == Holds || f.Kind == Recent && toAgent):
-			n.unwatch(f.Ref)
+			// If it was reopened, what was said of its end no longer holds.
+			n.Heard = slices.DeleteFunc(n.Heard, func(t Telling) bool { return t.Pull == f.Key() && t.Topic != deadWhileOpen })
+		case f.Ended() && knowsEnd:
 			n.hear(f.Ref, ItsEnd, "")
+			if f.Failure == nil { // otherwise its base may be dead, so the next prompt looks again
+				n.unwatch(f.Ref)
+			}
 		}
 		if f.topic != "" {
 			n.hear(f.Ref, f.topic, "")

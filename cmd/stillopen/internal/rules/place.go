@@ -72,9 +72,7 @@ func (f Fact) Place() Place {
 		t.Where = there(f)
 	default:
 		t.Where = Stranded
-	}
-	if t.Where != Stranded {
-		t.Dead = Fact{}
+		t.Dead = t.deadEnd
 	}
 	return t.Place
 }
@@ -83,13 +81,14 @@ func (f Fact) Place() Place {
 type trace struct {
 	Route
 	Place
-	doubt bool // about a branch on the way
+	doubt   bool // about a branch on the way
+	deadEnd Fact // the pull request of the branch at which the work stops
 }
 
 // follow is the table for a dead base.
 func (t *trace) follow(p Fact) Where {
 	t.Path = append(t.Path, p)
-	base := t.base(p.Base)
+	base := t.visit(p.Base)
 	later := base.mergedSince(p)
 	open := slices.IndexFunc(base.Pulls, isOpen)
 	dead := slices.IndexFunc(base.Pulls, func(q Fact) bool { return !q.EndedAt.Before(p.Created.Add(-nameReusedAfter)) })
@@ -104,7 +103,7 @@ func (t *trace) follow(p Fact) Where {
 	case !base.complete():
 		return Unknown
 	case dead >= 0:
-		t.Dead = base.Pulls[dead]
+		t.deadEnd = base.Pulls[dead]
 		return Stranded
 	default:
 		return there(p)
@@ -115,7 +114,7 @@ func (t *trace) follow(p Fact) Where {
 func (t *trace) onward(base Branch, later []Fact) Where {
 	open := slices.DeleteFunc(slices.Clone(base.Pulls), Fact.Ended)
 	for _, p := range slices.Concat(later, open) {
-		if t.base(p.Base).LongLived {
+		if t.visit(p.Base).LongLived {
 			t.Path = append(t.Path, p)
 			return there(p)
 		}
@@ -126,8 +125,8 @@ func (t *trace) onward(base Branch, later []Fact) Where {
 	return t.follow(later[0])
 }
 
-// base returns what is known of a branch, and takes note if that is not all.
-func (t *trace) base(name string) Branch {
+// visit returns what is known of a branch. If that is not all, the trace is in doubt.
+func (t *trace) visit(name string) Branch {
 	base, asked := t.Bases[name]
 	if !asked {
 		base.CutOff = true

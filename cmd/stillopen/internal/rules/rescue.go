@@ -51,11 +51,12 @@ func (b Branch) WayOut() string {
 		return "These commits are left behind: " + list + ". Cherry-pick them onto a new branch from the updated branch that they should land in, and open a new pull request."
 	}
 	// After a squash, a branch from the old tip conflicts with its own merged work, and
-	// so does a rebase. A tag may have the base's name, and an empty commit is one too.
+	// so does a rebase. refs/heads/ is there because a tag may have the base's name. Without
+	// its flag, cherry-pick would stop at a commit that is empty, or that the base has already.
 	return "To move the commits that are left behind to a new branch, commit or stash any changes, and run:\n" +
 		"  git fetch " + b.Remote + " refs/heads/" + pull.Base + " &&\n" +
 		"  git switch --no-track -c " + b.NewName + " FETCH_HEAD &&\n" +
-		"  git cherry-pick --allow-empty " + list + "\n" +
+		"  git cherry-pick --keep-redundant-commits " + list + "\n" +
 		"Then open a new pull request."
 }
 

@@ -47,28 +47,28 @@ type Text struct {
 // pull request, the later counts.
 func Weigh(reading claims.Reading) Text {
 	t := Text{NamesThePR: reading.NamesThePR, HasEnding: reading.HasEnding, repos: reposByNumber(reading.Mentions)}
-	endings, hints, notMerges := positions{}, positions{}, positions{}
-	for i, m := range reading.Mentions {
-		if m.State == claims.Ended || m.State == claims.Merged {
-			endings[m.Key()] = i + 1
-		}
-		if m.State == claims.Ended || m.State == claims.Open {
-			notMerges[m.Key()] = i + 1
-		}
-		if m.Hinted {
-			hints[m.Key()] = i + 1
+	saidEnded := map[refs.Ref]bool{}
+	for _, m := range reading.Mentions {
+		if m.State == claims.Ended || m.State == claims.Merged || m.Hinted {
+			saidEnded[m.Key()] = true
 		}
 	}
+	endedLater, notMergedLater := map[refs.Ref]bool{}, map[refs.Ref]bool{}
 	t.Mentions = make([]Mention, len(reading.Mentions))
-	for i, m := range reading.Mentions {
+	for i, m := range slices.Backward(reading.Mentions) {
 		_, placed := t.repos[m.Number]
-		ending := t.last(endings, m.Ref)
-		t.Mentions[i] = Mention{Ref: m.Ref, Line: m.Line, SaidEnded: ending > 0 || t.last(hints, m.Ref) > 0, Bare: !placed, MayBeIssue: m.MayBeIssue}
+		t.Mentions[i] = Mention{Ref: m.Ref, Line: m.Line, SaidEnded: t.isIn(saidEnded, m.Ref), Bare: !placed, MayBeIssue: m.MayBeIssue}
 		switch {
-		case m.State == claims.Open && ending <= i:
+		case m.State == claims.Open && !t.isIn(endedLater, m.Ref):
 			t.Mentions[i].Claim = CalledOpen
-		case m.State == claims.Merged && t.last(notMerges, m.Ref) <= i:
+		case m.State == claims.Merged && !t.isIn(notMergedLater, m.Ref):
 			t.Mentions[i].Claim = CalledMerged
+		}
+		if m.State == claims.Ended || m.State == claims.Merged {
+			endedLater[m.Key()] = true
+		}
+		if m.State == claims.Ended || m.State == claims.Open {
+			notMergedLater[m.Key()] = true
 		}
 	}
 	return t
@@ -89,15 +89,11 @@ func reposByNumber(mentions []claims.Mention) map[int]schema.Repo {
 	return repos
 }
 
-// positions has, for each reference, which mention of a text was the last to
-// say a certain thing of it. The first mention is 1.
-type positions map[refs.Ref]int
-
-// last returns ref's position, or 0. It takes #5 and acme/api#5 for the same
-// pull request, since a false alarm costs more than a miss.
-func (t Text) last(in positions, ref refs.Ref) int {
+// isIn takes #5 and acme/api#5 for the same pull request, since a false alarm
+// costs more than a miss.
+func (t Text) isIn(set map[refs.Ref]bool, ref refs.Ref) bool {
 	named := refs.Ref{Repo: cmp.Or(ref.Repo, t.repos[ref.Number]), Number: ref.Number}
-	return max(in[named.Key()], in[refs.Ref{Number: ref.Number}])
+	return set[named.Key()] || set[refs.Ref{Number: ref.Number}]
 }
 
 // Ambiguous reports whether the text gives a number with another repository

@@ -94,7 +94,8 @@ func (t Turn) far(s subject) bool {
 	if s.State == Open {
 		since = s.Created
 	}
-	old := !since.IsZero() && t.Now.Sub(since) > farAfter
+	// A cassette or a server does not say when one was closed, and a wrong block costs more than a miss.
+	old := since.IsZero() && s.State == Closed || !since.IsZero() && t.Now.Sub(since) > farAfter
 	return s.said.Bare && !s.watched && !s.current && 2*s.Number < s.Newest && old
 }
 
@@ -151,7 +152,7 @@ func (t Turn) subjects() []subject {
 // with joins what was learned of a pull request by its number, and by its
 // branch. If the two reads differ, it ended between them.
 func (f Fact) with(byBranch Fact) Fact {
-	if !f.Settled() || byBranch.Ended() && !f.Ended() {
+	if f.State == "" || byBranch.Ended() && !f.Ended() {
 		byBranch.Failure = cmp.Or(f.Failure, byBranch.Failure)
 		return byBranch
 	}

@@ -1,0 +1,28 @@
+//go:build unix
+
+package hook_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"stillopen/cmd/stillopen/internal/hook"
+)
+
+// Opening a pipe that nobody reads hangs, as a lost network disk does.
+func TestAJournalThatHangsHoldsUpNoHook(t *testing.T) {
+	h := hook.Hook{Timeout: 50 * time.Millisecond, Cache: t.TempDir()}
+	if err := syscall.Mkfifo(filepath.Join(h.Cache, "journal.jsonl"), 0o600); err != nil {
+		t.Skip(err)
+	}
+	if reply := h.Agent(t.Context(), strings.NewReader("[]")); reply.SystemMessage == "" {
+		t.Errorf("%+v", reply)
+	}
+	if d := h.PrePush(t.Context(), hook.PushEvent{Bad: os.ErrInvalid}); d.Failures == nil {
+		t.Errorf("%+v", d)
+	}
+}
