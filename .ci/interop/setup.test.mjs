@@ -100,9 +100,10 @@ for (const [title, promptEvent, serverFile] of [
     const mona = await inATeam(t, title, AT_A_DESK);
     await mona.run('stillopen', 'setup');
     if (title === 'Codex') await trustCodexHooks(t, mona);
+    await mona.branch('card-order');
     const {heard, stdout, stderr} = await converse(t, mona, client, [STALE, STALE, STALE]);
     assert.equal(heard.length, 2, stdout + stderr);
-    assert.match((await mona.run('stillopen', 'status')).stdout, /sent one back 2,/, 'both hooks must have run');
+    assert.match((await mona.run('stillopen', 'status')).stdout, /briefed an agent 2,/, 'both hooks must have run');
   });
 
   // One process takes both prompts, since the start of a resumed session would tell the same news.

@@ -113,7 +113,10 @@ export async function trustCodexHooks(t, user) {
   const {call, close} = await appServer((...args) => talk(user.start(...command, ...args)));
   const hooks = (await call('hooks/list', {cwds: [user.clone]})).data.flatMap(folder => folder.hooks);
   await close();
-  for (const {key, currentHash} of hooks) user.append('~/.codex/config.toml', `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`);
+  for (const {key, currentHash} of hooks) {
+    const entry = `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`;
+    if (!user.read('~/.codex/config.toml').includes(entry)) user.append('~/.codex/config.toml', entry);
+  }
   return hooks.length;
 }
 

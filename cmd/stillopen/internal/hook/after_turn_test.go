@@ -202,14 +202,16 @@ func TestOnlyAClaimThatCouldNotBeCheckedBothersTheUser(t *testing.T) {
 	a.expect("", stop("See #16129."))
 }
 
-func TestAHookThatIsInstalledTwiceDoesNotLoop(t *testing.T) {
+// Each row is one event, and what the two copies reply to it in turn.
+func TestAHookThatIsInstalledTwiceSendsBackOnce(t *testing.T) {
 	const stale = "#16129 is ready to merge."
 	for _, e := range []event{stop(stale).with("stop_hook_active", true), {"hook_event_name": "AfterAgent", "prompt_response": stale}} {
 		a := newAgent(t)
-		a.expect("block", e)
-		for _, a.Program = range []string{"/usr/bin/stillopen", "stillopen"} {
-			a.expect("", e)
+		for _, replies := range [][2]string{{"block", ""}, {"", ""}, {"block", ""}, {"", ""}} {
+			for i, want := range replies {
+				a.Program = []string{"/usr/bin/stillopen", "stillopen"}[i]
+				a.expect(want, e)
+			}
 		}
-		a.expect("block", e)
 	}
 }

@@ -105,7 +105,7 @@ func (h Hook) whyUnread(e event, n *note) string {
 		return "it is a summary for a compaction"
 	case n == nil && e.SentBack:
 		return "the agent has been sent back already"
-	case n != nil && n.follows(e, digest(h.Program)):
+	case n != nil && n.follows(e):
 		return "we sent the agent back for its last one"
 	default:
 		return ""

@@ -23,12 +23,12 @@ const keptFor = 30 * 24 * time.Hour
 type note struct {
 	rules.Note
 
-	// SentBack has the name of each event whose latest we sent back, with the
-	// copies of the hook that have since let one pass.
-	SentBack map[string][]string `json:"sentBack"`
+	// SentBack has the name of each event whose latest we sent back, and how many
+	// such events each copy of the hook has seen from that one on.
+	SentBack map[string]map[string]int `json:"sentBack"`
 
-	path   string
-	onDisk []byte
+	path, hookCopy string
+	onDisk         []byte
 }
 
 // openNote returns the note of e's session, or nil if none can be kept. A
@@ -37,14 +37,14 @@ func (h Hook) openNote(e event) *note {
 	if h.Cache == "" || e.Session == "" || e.Name == subagentStop {
 		return nil
 	}
-	n := &note{path: filepath.Join(h.Cache, "sessions", digest(e.Session))}
+	n := &note{path: filepath.Join(h.Cache, "sessions", digest(e.Session)), hookCopy: digest(h.Program)}
 	if info, err := os.Stat(n.path); err != nil || h.expired(info) {
 		h.sweep(filepath.Dir(n.path))
 	}
 	n.onDisk, _ = os.ReadFile(n.path) // if it cannot be read, it is begun again
 	if json.Unmarshal(n.onDisk, n) != nil || n.SentBack == nil {
 		n.Note = readLines(string(n.onDisk))
-		n.SentBack = map[string][]string{}
+		n.SentBack = map[string]map[string]int{}
 	}
 	if n.Began.IsZero() || n.Began.After(h.Now) {
 		n.Began = h.Now.UTC()
@@ -93,14 +93,14 @@ func (n *note) remembered() *rules.Note {
 	return &n.Note
 }
 
-// follows reports whether e comes right after an event that we sent back. A hook
-// that is installed twice gets each event twice, so each copy lets one pass. If
-// the first took the mark away, the second would send the agent back for ever.
-func (n *note) follows(e event, hookCopy string) bool {
-	passed, sentBack := n.SentBack[e.Name]
-	follows := sentBack && (e.SentBack || e.Name == afterAgent) && !slices.Contains(passed, hookCopy)
+// follows reports whether e comes right after an event that we sent back. A hook that is
+// installed twice gets each event twice, and the later copy may find the other's mark
+// at the very event that was sent back. So the mark lasts for two events of each copy.
+func (n *note) follows(e event) bool {
+	seen := n.SentBack[e.Name]
+	follows := seen != nil && (e.SentBack || e.Name == afterAgent) && seen[n.hookCopy] < 2
 	if follows {
-		n.SentBack[e.Name] = append(passed, hookCopy)
+		seen[n.hookCopy]++
 	} else {
 		delete(n.SentBack, e.Name)
 	}
@@ -112,7 +112,7 @@ func (n *note) follows(e event, hookCopy string) bool {
 func (n *note) keep(e event, findings []rules.Finding) bool {
 	n.Remember(findings)
 	if e.moment() == rules.AtEnd && slices.ContainsFunc(findings, rules.Finding.ForAgent) {
-		n.SentBack[e.Name] = nil
+		n.SentBack[e.Name] = map[string]int{n.hookCopy: 1}
 	}
 	return n.save()
 }
