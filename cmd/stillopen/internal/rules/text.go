@@ -47,17 +47,12 @@ type Text struct {
 // pull request, the later counts.
 func Weigh(reading claims.Reading) Text {
 	t := Text{NamesThePR: reading.NamesThePR, HasEnding: reading.HasEnding, repos: reposByNumber(reading.Mentions)}
-	saidEnded := map[refs.Ref]bool{}
-	for _, m := range reading.Mentions {
-		if m.State == claims.Ended || m.State == claims.Merged || m.Hinted {
-			saidEnded[m.Key()] = true
-		}
-	}
 	endedLater, notMergedLater := map[refs.Ref]bool{}, map[refs.Ref]bool{}
+	hinted := map[refs.Ref]bool{}
 	t.Mentions = make([]Mention, len(reading.Mentions))
 	for i, m := range slices.Backward(reading.Mentions) {
 		_, placed := t.repos[m.Number]
-		t.Mentions[i] = Mention{Ref: m.Ref, Line: m.Line, SaidEnded: t.isIn(saidEnded, m.Ref), Bare: !placed, MayBeIssue: m.MayBeIssue}
+		t.Mentions[i] = Mention{Ref: m.Ref, Line: m.Line, Bare: !placed, MayBeIssue: m.MayBeIssue}
 		switch {
 		case m.State == claims.Open && !t.isIn(endedLater, m.Ref):
 			t.Mentions[i].Claim = CalledOpen
@@ -70,6 +65,12 @@ func Weigh(reading claims.Reading) Text {
 		if m.State == claims.Ended || m.State == claims.Open {
 			notMergedLater[m.Key()] = true
 		}
+		if m.Hinted {
+			hinted[m.Key()] = true
+		}
+	}
+	for i, m := range t.Mentions { // by now, "later" covers the whole text
+		t.Mentions[i].SaidEnded = t.isIn(endedLater, m.Ref) || t.isIn(hinted, m.Ref)
 	}
 	return t
 }
