@@ -3,7 +3,7 @@
 // at three times its capacity. Both check every verdict against the fake's
 // truth. In the third GitHub's answers are huge. Everything stays on loopback.
 //
-//	go run ./cmd/internal/soak [-for 1m] [-callers 200] [-seed 1] BINARY
+//	go run ./cmd/internal/soak [-for 1m] [-seed 1] BINARY
 package main
 
 import (
@@ -16,7 +16,6 @@ import (
 
 type options struct {
 	binary   string
-	callers  int
 	duration time.Duration // after which no call is begun
 	seed     uint64
 }
@@ -24,7 +23,6 @@ type options struct {
 func main() {
 	var o options
 	flag.DurationVar(&o.duration, "for", time.Minute, "how long to call in each of the first two phases")
-	flag.IntVar(&o.callers, "callers", 200, "concurrent callers of the first phase")
 	flag.Uint64Var(&o.seed, "seed", 1, "seed of the calls and the faults")
 	flag.Parse()
 	if flag.NArg() != 1 {

@@ -26,7 +26,7 @@ type rig struct {
 
 // start runs the binary's serve command, with flags of the phase's own.
 func start(ctx context.Context, o options, counts *tally, github http.Handler, flags ...string) (r *rig, err error) {
-	r = &rig{tally: counts, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: o.callers}, Timeout: time.Minute}}
+	r = &rig{tally: counts, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: tenants}, Timeout: time.Minute}}
 	r.github = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		counts.add(countRequests, 1)
 		github.ServeHTTP(w, req)

@@ -13,8 +13,8 @@ import (
 	"stillopen/schema"
 )
 
-// A tenant's numbers run to this; every seventh is not a pull request.
-const highestNumber = 120
+const tenants = 200
+const highestNumber = 120 // of a tenant; every seventh is not a pull request
 
 // A tenant is one caller. It makes one call at a time and changes its
 // repository only between calls, so it knows the truth of each exactly.

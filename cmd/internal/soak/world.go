@@ -20,7 +20,7 @@ type world struct {
 
 func newWorld(o options, counts *tally) *world {
 	w := &world{fake: githubtest.New(), tenants: map[string]*tenant{}, faults: faults(), tally: counts}
-	for i := range o.callers {
+	for i := range tenants {
 		t := newTenant(w.fake, i, o.seed)
 		w.tenants["Bearer "+t.token] = t
 	}

@@ -194,3 +194,17 @@ func TestThePR(t *testing.T) {
 		}
 	}
 }
+
+func TestThePRIsNotAReferenceThatWasMadeInPassing(t *testing.T) {
+	for text, want := range map[string]claims.State{
+		"I merged main (one conflict, from the export in #1) and marked the PR ready for review.": claims.Neither,
+		"I fixed a conflict (caused by #1). The PR is ready for review.":                          claims.Neither,
+		"I took the helper from #1 into my branch, and the PR is ready for review.":               claims.Neither,
+		"The fix is in #1, and it is ready for review.":                                           claims.Open,
+		"I opened a PR (#1), and it is ready for review.":                                         claims.Open,
+	} {
+		if got := lastStates(t, text)[1]; got != want {
+			t.Errorf("%q: got the state %d", text, got)
+		}
+	}
+}

@@ -97,8 +97,8 @@ func (s *sentence) readClause(c *clause) {
 // meet takes note of the reference at i.
 func (s *sentence) meet(c *clause, i int) {
 	t := topic{mention: c.words[i].ref, role: c.roleOf(i)}
-	if c.inAside && s.own {
-		t.role = oblique
+	if c.inAside && (s.own || t.role == oblique) {
+		t = topic{mention: t.mention, role: oblique, rivalled: true} // a later "the PR" is not this one
 	}
 	// An entry is "#1 for the parser" or "the parser (#1)", but not "port #1 to Windows".
 	isEntry := t.role == leading || t.role == inner && i == c.end-1 && (!s.own || s.topic.role < leading)
@@ -136,6 +136,7 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 	s.hasEnding = s.hasEnding || state == Ended && e != done
 	s.narrow(c, e, start, end)
 	hasOtherObject := end+1 < c.end && c.words[end].is(article) && !c.words[end+1].is(pronoun) // "merged the two files"
+	pointsBack := !about.rivalled && hasAny(c.words[max(c.start, end-8):end], pronoun)         // "the fix is in #1, and it is ready"
 	switch {
 	case state == Neither, e == asked && c.words[0].word == ticked: // a ticked task asks nothing
 	case e == done:
@@ -155,7 +156,7 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 		}
 	case c.isLabel(s.topic):
 		s.label = state
-	case about.role != absent && (!c.other || c.words[end-1].word == "it") && (state == Ended || about.role > oblique || hasAny(c.words[max(c.start, end-8):end], pronoun)):
+	case about.role != absent && (!c.other || c.words[end-1].word == "it") && (state == Ended || about.role > oblique || pointsBack):
 		say(about.mention)
 	case state == Open:
 		s.stray.open = true
