@@ -44,19 +44,20 @@ func (h Hook) answer(ctx context.Context, e event) (out outcome, _ error) {
 		h.Log.Debug().Msg("the message passes unread: " + why)
 		return out, nil
 	}
+	message := e.text()
 	withBranch := needsBranch(e, turn)
-	if turn.Moment != rules.AtStart && !withBranch && !turn.Watches() && !claims.MayRefer(e.text()) {
+	if turn.Moment != rules.AtStart && !withBranch && !turn.Watches() && !claims.MayRefer(message) {
 		h.Log.Debug().Msg("nothing is mentioned or watched, and the branch has nothing to check")
 		return out, nil
 	}
 	finder, err := h.Settings.Open(ctx, e.Dir)
 	if err != nil {
-		out.fail(fault{"setting", err}, turn.Moment == rules.AtStart || turn.Moment == rules.AtEnd && mayClaim(e.text()))
+		out.fail(fault{"setting", err}, turn.Moment == rules.AtStart || turn.Moment == rules.AtEnd && mayClaim(message))
 		return out, nil
 	}
 
 	// Read.
-	reading, err := claims.Read(e.text(), finder.Host)
+	reading, err := claims.Read(message, finder.Host)
 	if err != nil {
 		return out, fault{"input", err}
 	}

@@ -79,10 +79,11 @@ func (h Hook) decide(ctx context.Context, event PushEvent) (d PushDecision, _ er
 	var failed, late []string
 	for _, b := range branches {
 		name := b.Push.Name
-		if _, settled := b.Pull(); !settled {
+		standing, pull := b.Standing()
+		if standing == rules.Unsure {
 			d.unchecked = cmp.Or(d.unchecked, b.Err)
 		}
-		switch standing, pull := b.Standing(); {
+		switch {
 		case b.OutOfTime && len(branches) > 1:
 			late = append(late, name)
 		case standing == rules.Unsure:

@@ -74,22 +74,21 @@ func (o outcome) action(e event) Action {
 }
 
 func (o outcome) reply(e event) (r Reply) {
-	var lines []string
+	var list strings.Builder
 	for _, f := range o.findings {
-		lines = append(lines, strings.TrimSuffix("\n- "+f.String()+".\n"+f.WayOut, "\n"))
+		list.WriteString(strings.TrimSuffix("\n- "+f.String()+".\n"+f.WayOut, "\n"))
 	}
-	list := strings.Join(lines, "")
 	var toUser []string
 	switch o.action(e) {
 	case Briefed:
-		r.Briefing = &Briefing{e.Name, "stillopen has just checked with GitHub:" + list}
+		r.Briefing = &Briefing{e.Name, "stillopen has just checked with GitHub:" + list.String()}
 	case SentBack:
 		// A headless client shows only the last message, so a correction alone would replace the report.
 		r.Decision = "block"
-		r.Reason = "stillopen checked your last message against GitHub:" + list + "\nAct on this, and write your whole message again: " +
+		r.Reason = "stillopen checked your last message against GitHub:" + list.String() + "\nAct on this, and write your whole message again: " +
 			"the user may see only the new one. If a number meant something else, such as an item of a list, keep what was right."
 	case ToldUser:
-		toUser = append(toUser, "stillopen checked the agent's message against GitHub:"+list)
+		toUser = append(toUser, "stillopen checked the agent's message against GitHub:"+list.String())
 	}
 	if o.trouble != nil {
 		toUser = append(toUser, "stillopen could not check: "+text.Printable(strings.Join(o.trouble, " ")))
