@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/schema"
 )
 
@@ -33,7 +32,7 @@ const (
 
 // A Mention is one reference in a text.
 type Mention struct {
-	refs.Ref
+	schema.Ref
 	Line       int // from 1
 	State      State
 	Hinted     bool // only a quotation or JSON says that it has ended, which makes and withdraws no claim

@@ -126,7 +126,7 @@ func (l *lexer) numbers(s string, named, plural bool) bool {
 		before = l.repoBefore()
 	}
 	for hashed := s[0] == '#'; ok; {
-		ref := refs.Ref{Number: n}
+		ref := schema.Ref{Number: n}
 		l.mention(ref, !named)
 		after := repoAfter(rest)
 		l.last.ref.Beside = cmp.Or(before, after)
@@ -170,10 +170,10 @@ func repoAfter(rest string) (repo schema.Repo) {
 }
 
 // rangeEnd reads the end of a range that starts at first, and returns the rest of s.
-func (l *lexer) rangeEnd(first refs.Ref, s string, mayBeIssue bool) string {
+func (l *lexer) rangeEnd(first schema.Ref, s string, mayBeIssue bool) string {
 	if end, ok := cutAny(s, "-", "–", "...", "..", "…"); ok {
 		if n, rest, ok := number(end); ok && n > first.Number {
-			l.mention(refs.Ref{Repo: first.Repo, Number: n}, mayBeIssue)
+			l.mention(schema.Ref{Repo: first.Repo, Number: n}, mayBeIssue)
 			return rest
 		}
 	}
@@ -196,7 +196,7 @@ func number(s string) (n int, rest string, ok bool) {
 	return n, rest, ok
 }
 
-func (l *lexer) mention(ref refs.Ref, mayBeIssue bool) {
+func (l *lexer) mention(ref schema.Ref, mayBeIssue bool) {
 	m := Mention{Ref: ref, Line: l.line, MayBeIssue: mayBeIssue}
 	l.put(newReference(&mention{Mention: m, quoted: l.at < l.quoteEnd && l.masked, object: l.object}))
 }

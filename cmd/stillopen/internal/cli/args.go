@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"stillopen/cmd/stillopen/internal/settings"
+	"stillopen/cmd/stillopen/internal/config"
 )
 
 // habits rewrites the ways in which other programs are asked for help and version.
@@ -60,7 +60,7 @@ func refuseEmpty(command *kong.Context) error {
 			continue
 		}
 		if v := given.Flag.Target; (v.Kind() == reflect.String || v.Kind() == reflect.Slice) && v.Len() == 0 {
-			return settings.Faultf("--"+given.Flag.Name, "it is empty; give it a value, or leave it out")
+			return config.Faultf("--"+given.Flag.Name, "it is empty; give it a value, or leave it out")
 		}
 	}
 	return nil

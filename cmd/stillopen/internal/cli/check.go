@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/rules"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/schema"
 )
 
@@ -15,7 +15,7 @@ type checkCmd struct {
 	Branch string   `placeholder:"NAME|HEAD" help:"Check a local branch's pull request, in place of a list."`
 	JSON   bool     `name:"json" help:"Print {checkedAt, belief} as JSON."`
 
-	settings.Flags
+	config.Flags
 }
 
 func (*checkCmd) Help() string {

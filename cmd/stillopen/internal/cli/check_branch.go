@@ -4,18 +4,18 @@ import (
 	"context"
 	"errors"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/rules"
-	"stillopen/cmd/stillopen/internal/settings"
 )
 
 func (c *checkCmd) checkBranch(ctx context.Context, sys System, finder *facts.Finder) error {
 	if len(c.Refs) > 0 {
-		return settings.Faultf("--branch", "it checks one branch, and takes no pull requests beside it; check them apart")
+		return config.Faultf("--branch", "it checks one branch, and takes no pull requests beside it; check them apart")
 	}
 	push, err := finder.LocalPush(ctx, c.Branch)
 	if err != nil {
-		return settings.Faultf("--branch", "%w", err)
+		return config.Faultf("--branch", "%w", err)
 	}
 	b, err := finder.Branch(ctx, push)
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"stillopen/cmd/stillopen/internal/settings"
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/text"
 	"stillopen/schema"
 )
@@ -33,7 +33,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // statusOf is the table for an error that ended a command.
 func statusOf(err error) exitStatus {
 	_, usage := errors.AsType[usageError](err)
-	_, setting := errors.AsType[*settings.Error](err)
+	_, setting := errors.AsType[*config.Error](err)
 	if usage || setting {
 		return exitUsage
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/hook"
-	"stillopen/cmd/stillopen/internal/settings"
 )
 
 type hookCmd struct {
@@ -23,7 +23,7 @@ type hookCmd struct {
 
 // hookSettings is the [hook.Settings] that a hook's command line comes to.
 type hookSettings struct {
-	settings.Flags
+	config.Flags
 	sys System
 	bad error // why the command line could not be read
 }
@@ -70,7 +70,7 @@ func runBrokenHook(ctx context.Context, args []string, sys System, err error) {
 	h := hookSettings{sys: sys, bad: err}.hook()
 	switch {
 	case slices.Contains(args, "pre-push"):
-		printDecision(sys, h.PrePush(ctx, hook.PushEvent{Bad: settings.Faultf("hook pre-push", "%w", err)}))
+		printDecision(sys, h.PrePush(ctx, hook.PushEvent{Bad: config.Faultf("hook pre-push", "%w", err)}))
 	case slices.Contains(args, "agent"):
 		printReply(sys, h.Agent(ctx, sys.Stdin))
 	default:

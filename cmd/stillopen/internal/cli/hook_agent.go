@@ -3,12 +3,12 @@ package cli
 import (
 	"context"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/hook"
-	"stillopen/cmd/stillopen/internal/settings"
 )
 
 type agentCmd struct {
-	settings.Flags
+	config.Flags
 }
 
 func (*agentCmd) Help() string {

@@ -4,15 +4,15 @@ import (
 	"context"
 	"fmt"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/hook"
-	"stillopen/cmd/stillopen/internal/settings"
 )
 
 type prePushCmd struct {
 	Remote string `arg:"" optional:"" help:"The remote, as git gives it."`
 	URL    string `arg:"" optional:"" help:"Its URL, as git gives it."`
 
-	settings.Flags
+	config.Flags
 }
 
 func (*prePushCmd) Help() string {

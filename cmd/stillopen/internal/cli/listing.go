@@ -65,14 +65,14 @@ func newListing(sys System, list []rules.Question) *listing {
 	return l
 }
 
-func (l *listing) name(ref refs.Ref) string {
+func (l *listing) name(ref schema.Ref) string {
 	if l.several {
 		return ref.String()
 	}
 	return strconv.Itoa(ref.Number)
 }
 
-func (l *listing) line(ref refs.Ref, verdict string) {
+func (l *listing) line(ref schema.Ref, verdict string) {
 	fmt.Fprintf(l, "%-*s  %s\n", l.width, l.name(ref), verdict)
 }
 

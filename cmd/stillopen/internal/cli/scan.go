@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/cmd/stillopen/internal/text"
 	"stillopen/schema"
 )
@@ -21,7 +21,7 @@ type scanCmd struct {
 	MergedAfter  string   `placeholder:"TIME" help:"Also report what merged after this time, unless the text says so: 2026-07-30T09:00:00Z, 2026-07-30, or so long ago, as 90m, 24h or 7d."`
 	VerifyMerged bool     `help:"Also check what the text says has merged. One that is open is read twice, 2 s apart."`
 
-	settings.Flags
+	config.Flags
 }
 
 func (*scanCmd) Help() string {
@@ -43,7 +43,7 @@ func (c *scanCmd) Run(ctx context.Context, sys System) (err error) {
 	rule := rules.Scan{VerifyMerged: c.VerifyMerged}
 	if c.MergedAfter != "" {
 		if rule.MergedAfter, err = parseTime(c.MergedAfter, time.Now()); err != nil {
-			return settings.Faultf("--merged-after", "%w", err)
+			return config.Faultf("--merged-after", "%w", err)
 		}
 	}
 	s, err := openSession(c.Flags, sys)
@@ -69,7 +69,7 @@ func (c *scanCmd) scan(ctx context.Context, sys System, finder *facts.Finder, ru
 		say(sys.Stderr, fmt.Sprintf("some mentions were not looked up, since the limit is %d pull requests in %d repositories", refs.MaxRefs, refs.MaxRepos))
 		out.unsure = true
 	}
-	named := map[refs.Ref]bool{} // in a line of output
+	named := map[schema.Ref]bool{} // in a line of output
 	for i, mentions := range texts {
 		for _, m := range mentions {
 			if found := rule.Judge(m, known.Of(m.Ref)); found.Kind != rules.Nothing && found.Failure == nil {
@@ -112,7 +112,7 @@ func (c *scanCmd) read(ctx context.Context, sys System, finder *facts.Finder, ru
 			bare := said.Mentions[slices.IndexFunc(said.Mentions, func(m rules.Mention) bool { return m.Repo.IsZero() })]
 			noDefault = fmt.Errorf("passing over %s and any other bare number; %w", bare.Ref, err)
 		}
-		if _, bad := errors.AsType[*settings.Error](err); bad {
+		if _, bad := errors.AsType[*config.Error](err); bad {
 			return nil, err
 		}
 		texts[i] = rules.ByLine(mentions)

@@ -10,14 +10,13 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
-	"stillopen/cmd/stillopen/internal/connect"
-	"stillopen/cmd/stillopen/internal/settings"
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/mcp"
 )
 
 type serveCmd struct {
-	settings.Flags
-	settings.AccessFlags
+	config.Flags
+	config.AccessFlags
 }
 
 func (*serveCmd) Help() string {
@@ -72,7 +71,7 @@ func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
 }
 
 // build returns the tool, and who may reach it.
-func build(ctx context.Context, s *serverSession, access *settings.Access) (_ *mcp.Server, admission mcp.HTTPConfig, _ error) {
+func build(ctx context.Context, s *serverSession, access *config.Access) (_ *mcp.Server, admission mcp.HTTPConfig, _ error) {
 	if err := s.openSource(); err != nil {
 		return nil, admission, err
 	}
@@ -83,7 +82,7 @@ func build(ctx context.Context, s *serverSession, access *settings.Access) (_ *m
 	if err := access.RefuseNothingToServe(repo); err != nil {
 		return nil, admission, err
 	}
-	auth, reload, err := connect.OpenGate(ctx, s.Settings, access, s.log)
+	auth, reload, err := config.OpenGate(ctx, s.Settings, access, s.log)
 	if err != nil {
 		return nil, admission, err
 	}
@@ -116,7 +115,7 @@ func reloadOnHangup(ctx context.Context, reload func() error, log zerolog.Logger
 func listen(ctx context.Context, flag, address string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, settings.Faultf(flag, "%w; give a free HOST:PORT", err)
+		return nil, config.Faultf(flag, "%w; give a free HOST:PORT", err)
 	}
 	return listener, nil
 }

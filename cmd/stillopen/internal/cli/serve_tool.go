@@ -8,7 +8,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"stillopen/cmd/stillopen/internal/settings"
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/mcp"
 	"stillopen/schema"
 )
@@ -21,11 +21,11 @@ type serverSession struct {
 
 // runServer gives serve a session, and flushes its log afterwards. The context
 // ends on SIGTERM or SIGINT, and a second signal then ends the process at once.
-func runServer(ctx context.Context, flags settings.Flags, sys System, serve func(context.Context, *serverSession) error) error {
+func runServer(ctx context.Context, flags config.Flags, sys System, serve func(context.Context, *serverSession) error) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	resolved, err := settings.Resolve(flags, sys.Getenv, callTimeout, zerolog.InfoLevel)
+	resolved, err := config.Resolve(flags, sys.Getenv, callTimeout, zerolog.InfoLevel)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (s *serverSession) ended(err error) error {
 }
 
 // tool returns the MCP server that both transports serve.
-func (s *serverSession) tool(defaultRepo schema.Repo, limits settings.Limits) *mcp.Server {
+func (s *serverSession) tool(defaultRepo schema.Repo, limits config.Limits) *mcp.Server {
 	return mcp.New(mcp.Config{
 		Source: s.source.Answers, Replaying: s.source.Replaying, MadeUp: s.source.MadeUp, Host: s.Host, Timeout: s.Timeout,
 		DefaultRepo: defaultRepo, Allowed: limits.Allowed, Rate: limits.Rate,

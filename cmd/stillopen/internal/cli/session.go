@@ -7,10 +7,9 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"stillopen/cmd/stillopen/internal/connect"
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/schema"
 )
 
@@ -18,10 +17,10 @@ const callTimeout = 20 * time.Second
 
 // A session is what a command that asks GitHub works with. It is a [facts.Command].
 type session struct {
-	*settings.Settings
+	*config.Settings
 	sys    System
 	log    zerolog.Logger
-	source connect.Source
+	source config.Source
 	dir    string     // of the clone; "" is the working directory
 	clone  *git.Clone // if it has been opened
 
@@ -30,7 +29,7 @@ type session struct {
 }
 
 // openSession begins a command that makes its own calls, and then ends.
-func openSession(flags settings.Flags, sys System) (*session, error) {
+func openSession(flags config.Flags, sys System) (*session, error) {
 	s, err := newSession(flags, sys, callTimeout)
 	if err != nil {
 		return nil, err
@@ -39,7 +38,7 @@ func openSession(flags settings.Flags, sys System) (*session, error) {
 }
 
 // openSessionIn is for a command that is about the clone in dir, and so takes its host.
-func openSessionIn(ctx context.Context, dir string, flags settings.Flags, sys System, timeout time.Duration) (*session, error) {
+func openSessionIn(ctx context.Context, dir string, flags config.Flags, sys System, timeout time.Duration) (*session, error) {
 	s, err := newSession(flags, sys, timeout)
 	if err != nil {
 		return nil, err
@@ -49,8 +48,8 @@ func openSessionIn(ctx context.Context, dir string, flags settings.Flags, sys Sy
 	return s, s.openSource()
 }
 
-func newSession(flags settings.Flags, sys System, timeout time.Duration) (*session, error) {
-	resolved, err := settings.Resolve(flags, sys.Getenv, timeout, zerolog.WarnLevel)
+func newSession(flags config.Flags, sys System, timeout time.Duration) (*session, error) {
+	resolved, err := config.Resolve(flags, sys.Getenv, timeout, zerolog.WarnLevel)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +76,7 @@ func (s *session) followClone(ctx context.Context) {
 }
 
 func (s *session) openSource() (err error) {
-	s.source, err = connect.Open(s.Settings, s.sys.version(), s.log)
+	s.source, err = config.Open(s.Settings, s.sys.version(), s.log)
 	return err
 }
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/install"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/cmd/stillopen/internal/text"
 )
 
@@ -20,7 +20,7 @@ type setupCmd struct {
 	Remove  bool     `help:"Take out what setup put in."`
 	DryRun  bool     `help:"Say what would change, and write nothing."`
 
-	settings.Flags
+	config.Flags
 }
 
 func (*setupCmd) Help() string {

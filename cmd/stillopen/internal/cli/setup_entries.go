@@ -11,8 +11,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/install"
-	"stillopen/cmd/stillopen/internal/settings"
 )
 
 // describeEntries says what the entries are to hold. With an error, their path may not last.
@@ -70,7 +70,7 @@ func passedOn(model *kong.Application) []string {
 		"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
 		"GH_CONFIG_DIR", "GH_PATH", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", // gh's files and keyring
 		"XDG_CACHE_HOME", // the hook's notes
-		settings.ServerToken,
+		config.ServerToken,
 	}
 	for _, command := range model.Children {
 		if command.Name == "stdio" {

@@ -10,14 +10,14 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/hook"
 	"stillopen/cmd/stillopen/internal/install"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/cmd/stillopen/internal/text"
 )
 
 type statusCmd struct {
-	settings.Flags
+	config.Flags
 }
 
 func (*statusCmd) Help() string {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/settings"
 )
 
 type stdioCmd struct {
-	settings.Flags
-	settings.LimitFlags
+	config.Flags
+	config.LimitFlags
 }
 
 func (*stdioCmd) Help() string {
@@ -27,7 +27,7 @@ func (c *stdioCmd) Run(ctx context.Context, sys System) error {
 }
 
 func (c *stdioCmd) serve(ctx context.Context, s *serverSession) error {
-	limits, err := s.Limits(c.LimitFlags, settings.AuthNone)
+	limits, err := s.Limits(c.LimitFlags, config.AuthNone)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (c *stdioCmd) serve(ctx context.Context, s *serverSession) error {
 		return err
 	}
 	repo, err := s.finder().DefaultRepo(ctx)
-	if _, bad := errors.AsType[*settings.Error](err); bad {
+	if _, bad := errors.AsType[*config.Error](err); bad {
 		return err
 	} else if err != nil && !facts.IsNoDefault(err) {
 		s.log.Warn().Err(err).Msg("each call must name its repository")

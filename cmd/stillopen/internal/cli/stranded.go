@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/rules"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/cmd/stillopen/internal/text"
 	"stillopen/schema"
 )
@@ -16,7 +16,7 @@ type strandedCmd struct {
 	Refs []string `arg:"" optional:"" sep:"none" name:"ref" help:"Pull requests, as check takes them. Default: the current branch's."`
 	JSON bool     `name:"json" help:"Print {repo, number, where, base, through, leftBehind} as a line of JSON for each."`
 
-	settings.Flags
+	config.Flags
 }
 
 func (*strandedCmd) Help() string {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"stillopen/cmd/stillopen/internal/settings"
+	"stillopen/cmd/stillopen/internal/config"
 )
 
 // variables sets the flags that were not given from STILLOPEN_ variables.
@@ -45,7 +45,7 @@ func (v *variables) resolve(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any
 
 // blame adds to a fault in some flags the variables that set them.
 func (v *variables) blame(err error) error {
-	if fault, ok := errors.AsType[*settings.Error](err); ok {
+	if fault, ok := errors.AsType[*config.Error](err); ok {
 		for _, name := range fault.Settings {
 			if slices.Contains(v.used, name) {
 				err = fmt.Errorf("%w%s", err, origin(name))

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/github"
 	"stillopen/schema"
@@ -178,7 +177,7 @@ func factOf(repo schema.Repo, p github.Pull) rules.Fact {
 		state = rules.State(p.Doubt)
 	}
 	return rules.Fact{
-		Ref: refs.Ref{Repo: repo, Number: p.Number}, State: state, MergedAt: p.MergedAt,
+		Ref: schema.Ref{Repo: repo, Number: p.Number}, State: state, MergedAt: p.MergedAt,
 		Created: p.Created, EndedAt: p.Ended, Base: p.Base, Head: p.HeadOid, Carried: p.Carried,
 	}
 }
@@ -186,7 +185,7 @@ func factOf(repo schema.Repo, p github.Pull) rules.Fact {
 func failed(repo schema.Repo, numbers []int, failure *schema.Error) []rules.Fact {
 	var facts []rules.Fact
 	for _, number := range numbers {
-		facts = append(facts, rules.Fact{Ref: refs.Ref{Repo: repo, Number: number}, Failure: failure})
+		facts = append(facts, rules.Fact{Ref: schema.Ref{Repo: repo, Number: number}, Failure: failure})
 	}
 	return facts
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/github"
 	"stillopen/schema"
@@ -29,7 +28,7 @@ func TestARepositoryHasAllItsVerdictsOrNone(t *testing.T) {
 	good, bad := schema.Repo{Owner: "acme", Name: "good"}, schema.Repo{Owner: "acme", Name: "bad"}
 	var list []rules.Question
 	for n := 1; n <= 250; n++ {
-		list = append(list, rules.Question{Ref: refs.Ref{Repo: bad, Number: 500 + n}}, rules.Question{Ref: refs.Ref{Repo: good, Number: n}})
+		list = append(list, rules.Question{Ref: schema.Ref{Repo: bad, Number: 500 + n}}, rules.Question{Ref: schema.Ref{Repo: good, Number: n}})
 	}
 	known := (&facts.Finder{Source: allOpen{}, Timeout: time.Minute}).States(t.Context(), list)
 	for _, ref := range list {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/github"
 	"stillopen/github/githubtest"
@@ -68,8 +67,8 @@ func newShop(t *testing.T, pulls string) (*shop, *facts.Finder) {
 	return s, &facts.Finder{Source: client, Host: "github.com", Timeout: time.Minute, Dir: t.TempDir()}
 }
 
-func inShop(number int) refs.Ref {
-	return refs.Ref{Repo: schema.Repo{Owner: "acme", Name: "shop"}, Number: number}
+func inShop(number int) schema.Ref {
+	return schema.Ref{Repo: schema.Repo{Owner: "acme", Name: "shop"}, Number: number}
 }
 
 func follow(t *testing.T, finder *facts.Finder, numbers ...int) rules.Fact {
@@ -176,7 +175,7 @@ func TestAStackThatCannotBeReadStrandsNothing(t *testing.T) {
 func TestABaseOfTheSameNameInAnotherRepositoryIsAnotherBranch(t *testing.T) {
 	s, finder := newShop(t, "11 a>main 1, 12 b>a")
 	s.Put("zed/shop", githubtest.PullRequest{Number: 12, State: "OPEN", BaseRefName: "a"})
-	other := refs.Ref{Repo: schema.Repo{Owner: "zed", Name: "shop"}, Number: 12}
+	other := schema.Ref{Repo: schema.Repo{Owner: "zed", Name: "shop"}, Number: 12}
 	known := finder.Pulls(t.Context(), []rules.Question{{Ref: inShop(12), Follow: rules.Always()}, {Ref: other, Follow: rules.Always()}})
 	if ours, theirs := known.Of(inShop(12)).Place().Where, known.Of(other).Place().Where; ours != rules.Stranded || theirs != rules.OnItsWay {
 		t.Error(ours, theirs)

@@ -10,9 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/refs"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/schema"
 )
 
@@ -71,7 +70,7 @@ func (h Hook) recordAgent(e event, out outcome) {
 		e.Name = "agent" // it could be any text
 	}
 	if action := out.action(e); action != "" {
-		var pulls []refs.Ref
+		var pulls []schema.Ref
 		for _, f := range out.findings {
 			pulls = append(pulls, f.Ref)
 		}
@@ -101,7 +100,7 @@ func kindOf(err error) string {
 	if f, ok := errors.AsType[fault](err); ok {
 		return f.kind
 	}
-	if _, ok := errors.AsType[*settings.Error](err); ok || errors.Is(err, facts.ErrNoBranches) {
+	if _, ok := errors.AsType[*config.Error](err); ok || errors.Is(err, facts.ErrNoBranches) {
 		return "setting"
 	}
 	if errors.Is(err, facts.ErrDoubtful) {
@@ -110,7 +109,7 @@ func kindOf(err error) string {
 	return "git"
 }
 
-func (h Hook) record(entry Entry, pulls []refs.Ref) {
+func (h Hook) record(entry Entry, pulls []schema.Ref) {
 	if h.Cache == "" || os.MkdirAll(h.Cache, 0o700) != nil {
 		return
 	}

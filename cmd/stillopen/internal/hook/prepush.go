@@ -13,9 +13,9 @@ import (
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/text"
+	"stillopen/schema"
 )
 
 // A PushEvent is what git gives its pre-push hook.
@@ -32,9 +32,9 @@ type PushEvent struct {
 
 // A PushDecision says whether a push may go on, and what the pusher is told.
 type PushDecision struct {
-	Stopped  []refs.Ref // the pull requests that it must not go on for
-	Failures []error    // why a branch could not be checked
-	Notes    []string   // each of one line or several
+	Stopped  []schema.Ref // the pull requests that it must not go on for
+	Failures []error      // why a branch could not be checked
+	Notes    []string     // each of one line or several
 
 	unchecked error // the first reason for which a branch was not checked
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/cmd/stillopen/internal/text"
+	"stillopen/schema"
 )
 
 // A Reply is what the hook prints. For the zero Reply it prints nothing.
@@ -32,9 +32,9 @@ type outcome struct {
 	findings []rules.Finding // for the agent, or else for the user
 	mayLoop  bool            // to send the agent back might never end
 
-	failure error      // the first
-	failed  []refs.Ref // that were not checked
-	trouble []string   // what the user must hear of the failures
+	failure error        // the first
+	failed  []schema.Ref // that were not checked
+	trouble []string     // what the user must hear of the failures
 }
 
 func (o *outcome) add(f rules.Finding, moment rules.Moment) {

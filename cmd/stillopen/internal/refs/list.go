@@ -30,11 +30,11 @@ const (
 // them to [List.add] one at a time, so its size does not grow with the input.
 type List struct {
 	host string
-	refs []Ref // distinct, in the order given
+	refs []schema.Ref // distinct, in the order given
 
 	// repoNames has the key of each of refs, with the first two different repoNames given
 	// for it. Resolve compares them with its repository, and of two, one must be wrong.
-	repoNames map[Ref][]string
+	repoNames map[schema.Ref][]string
 
 	// homes holds the first two repositories that URLs, objects and rows name.
 	// A bare number beside them is from the same place, if that is one place.
@@ -42,14 +42,14 @@ type List struct {
 }
 
 // NewList returns an empty List that takes URLs on host.
-func NewList(host string) *List { return &List{host: host, repoNames: map[Ref][]string{}} }
+func NewList(host string) *List { return &List{host: host, repoNames: map[schema.Ref][]string{}} }
 
 // Empty reports whether l has no reference.
 func (l *List) Empty() bool { return len(l.refs) == 0 }
 
 // An entry is a reference, as it was given.
 type entry struct {
-	Ref
+	schema.Ref
 	home bool // bare numbers in the same list belong to its repository, as with a URL
 
 	repoName string // its repository without the owner, if that is all that was given
@@ -87,7 +87,7 @@ func (l *List) try(read func(*List, string) error, input string) error {
 
 // Resolve returns the distinct references in the order given, each with its
 // repository in one spelling. It calls defaultRepo only if a number needs it.
-func (l *List) Resolve(defaultRepo func() (schema.Repo, error)) (list []Ref, _ error) {
+func (l *List) Resolve(defaultRepo func() (schema.Repo, error)) (list []schema.Ref, _ error) {
 	home, err := l.home(defaultRepo)
 	if err != nil {
 		return nil, err
@@ -117,7 +117,7 @@ func (l *List) Resolve(defaultRepo func() (schema.Repo, error)) (list []Ref, _ e
 
 // home returns the repository of the bare numbers, if there are any.
 func (l *List) home(defaultRepo func() (schema.Repo, error)) (schema.Repo, error) {
-	bare := slices.IndexFunc(l.refs, func(r Ref) bool { return r.Repo.IsZero() })
+	bare := slices.IndexFunc(l.refs, func(r schema.Ref) bool { return r.Repo.IsZero() })
 	switch {
 	case bare < 0:
 		return schema.Repo{}, nil

@@ -15,7 +15,7 @@ import (
 const pull = "https://github.com/acme/board/pull/"
 
 // read returns a list with "my/default" as the default repository.
-func read(input string) ([]refs.Ref, error) {
+func read(input string) ([]schema.Ref, error) {
 	list := refs.NewList("github.com")
 	if err := list.AddInput(strings.NewReader(input)); err != nil {
 		return nil, err

@@ -9,40 +9,25 @@ package refs
 import (
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"stillopen/schema"
 )
 
-// A Ref names a pull request.
-type Ref struct {
-	Repo   schema.Repo // zero for a bare number
-	Number int
-}
-
-// String returns OWNER/NAME#123, or #123 for a bare number.
-func (r Ref) String() string { return r.Repo.String() + "#" + strconv.Itoa(r.Number) }
-
-// Key returns one value for all the spellings of r: GitHub ignores case.
-func (r Ref) Key() Ref {
-	return Ref{schema.Repo{Owner: strings.ToLower(r.Repo.Owner), Name: strings.ToLower(r.Repo.Name)}, r.Number}
-}
-
 // ParseShort reads OWNER/NAME#123.
-func ParseShort(word string) (Ref, bool) {
+func ParseShort(word string) (schema.Ref, bool) {
 	name, digits, _ := strings.Cut(word, "#")
 	repo, err := schema.ParseRepo(name, "")
 	number, ok := schema.ParseNumber(digits)
-	return Ref{repo, number}, ok && err == nil && digits[0] != '#'
+	return schema.Ref{Repo: repo, Number: number}, ok && err == nil && digits[0] != '#'
 }
 
 // ParseURL reads the URL of a pull request on host: its page or one of its
 // tabs, with or without https:// and www., or its address in the REST API.
-func ParseURL(word, host string) (Ref, bool) {
+func ParseURL(word, host string) (schema.Ref, bool) {
 	parts := repoPath(word, host)
 	if len(parts) < 4 || parts[2] != "pull" && parts[2] != "pulls" {
-		return Ref{}, false
+		return schema.Ref{}, false
 	}
 	return ParseShort(parts[0] + "/" + parts[1] + "#" + parts[3])
 }

@@ -116,7 +116,7 @@ func (l *List) readWord(word string) (entry, error) {
 	}
 	core := unwrapWord(word)
 	if n, ok := schema.ParseNumber(core); ok {
-		return entry{Ref: Ref{Number: n}}, nil
+		return entry{Ref: schema.Ref{Number: n}}, nil
 	}
 	if ref, ok := ParseShort(core); ok {
 		return entry{Ref: ref}, nil

@@ -11,7 +11,7 @@ import (
 // with a claim, and as many others as one run has room for. It fails if there is
 // no room for the claims.
 func Choose(mentions []Mention) (chosen []Question, leftOut bool, _ error) {
-	q := quota{pulls: map[refs.Ref]int{}, repos: map[schema.Repo]bool{}}
+	q := quota{pulls: map[schema.Ref]int{}, repos: map[schema.Repo]bool{}}
 	for _, m := range mentions {
 		if m.Claim != NoClaim && !q.take(m) {
 			return nil, false, fmt.Errorf("too much is claimed: the limit is %d pull requests in %d repositories; scan a part at a time", refs.MaxRefs, refs.MaxRepos)
@@ -28,7 +28,7 @@ func Choose(mentions []Mention) (chosen []Question, leftOut bool, _ error) {
 // A quota holds as many pull requests as one run may look up.
 type quota struct {
 	taken []Question
-	pulls map[refs.Ref]int // where each is in taken
+	pulls map[schema.Ref]int // where each is in taken
 	repos map[schema.Repo]bool
 }
 

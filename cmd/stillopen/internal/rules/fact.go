@@ -8,7 +8,6 @@ package rules
 import (
 	"time"
 
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/schema"
 )
 
@@ -26,7 +25,7 @@ const (
 // A Fact is what is known of one pull request. Sources differ in what they
 // know, so a part that is zero is unknown.
 type Fact struct {
-	refs.Ref
+	schema.Ref
 	State     State
 	Failure   *schema.Error // of a call, which left it without a State, a second read or a whole Route
 	CheckedAt string        // as in a [schema.Result]
@@ -64,15 +63,15 @@ func (f Fact) Settled() bool { return f.State == Open || f.Ended() }
 // NotFound reports whether GitHub knows no such pull request. The number may be an issue's.
 func (f Fact) NotFound() bool { return f.State == State(schema.NotFound) }
 
-// Facts holds a [Fact] for each pull request that was asked about, by [refs.Ref.Key].
-type Facts map[refs.Ref]Fact
+// Facts holds a [Fact] for each pull request that was asked about, by [schema.Ref.Key].
+type Facts map[schema.Ref]Fact
 
 // Of returns the zero Fact for a pull request that was not asked about.
-func (fs Facts) Of(ref refs.Ref) Fact { return fs[ref.Key()] }
+func (fs Facts) Of(ref schema.Ref) Fact { return fs[ref.Key()] }
 
 // A Question is what a rule needs to know of one pull request.
 type Question struct {
-	refs.Ref
+	schema.Ref
 	Twice  bool // read it again if it is open
 	Follow When // learn its [Route]
 }

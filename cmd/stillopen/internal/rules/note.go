@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/schema"
 )
 
 const (
@@ -15,16 +15,16 @@ const (
 // A Note is what is remembered of an agent's session. It holds no verdict and
 // no text. Its lists have the latest last.
 type Note struct {
-	Began   time.Time  `json:"began"`
-	Watched []refs.Ref `json:"watched"` // the agent is taken to believe these open
-	Heard   []Telling  `json:"heard"`
+	Began   time.Time    `json:"began"`
+	Watched []schema.Ref `json:"watched"` // the agent is taken to believe these open
+	Heard   []Telling    `json:"heard"`
 }
 
 // A Telling is one thing that a session has been told of a pull request.
 type Telling struct {
-	Pull   refs.Ref `json:"pull"` // as [refs.Ref.Key] gives it
-	Topic  Topic    `json:"topic"`
-	Commit string   `json:"commit,omitzero"`
+	Pull   schema.Ref `json:"pull"` // as [schema.Ref.Key] gives it
+	Topic  Topic      `json:"topic"`
+	Commit string     `json:"commit,omitzero"`
 }
 
 // A Topic is what a [Telling] is about. Notes on disk hold these words.
@@ -49,15 +49,15 @@ func deadBase(f Fact) Topic {
 	return deadOnceMerged
 }
 
-func (n *Note) watches(ref refs.Ref) bool {
-	return slices.ContainsFunc(n.Watched, func(w refs.Ref) bool { return w.Key() == ref.Key() })
+func (n *Note) watches(ref schema.Ref) bool {
+	return slices.ContainsFunc(n.Watched, func(w schema.Ref) bool { return w.Key() == ref.Key() })
 }
 
-func (n *Note) heard(ref refs.Ref, topic Topic) bool {
+func (n *Note) heard(ref schema.Ref, topic Topic) bool {
 	return slices.Contains(n.Heard, Telling{Pull: ref.Key(), Topic: topic})
 }
 
-func (n *Note) heardOfAll(ref refs.Ref, commits []string) bool {
+func (n *Note) heardOfAll(ref schema.Ref, commits []string) bool {
 	return !slices.ContainsFunc(commits, func(id string) bool { return !slices.Contains(n.Heard, Telling{ref.Key(), aLateCommit, id}) })
 }
 
@@ -98,11 +98,11 @@ func (n *Note) Remember(findings []Finding) {
 	n.Heard = n.Heard[max(0, len(n.Heard)-mostHeard):]
 }
 
-func (n *Note) unwatch(ref refs.Ref) {
-	n.Watched = slices.DeleteFunc(n.Watched, func(w refs.Ref) bool { return w.Key() == ref.Key() })
+func (n *Note) unwatch(ref schema.Ref) {
+	n.Watched = slices.DeleteFunc(n.Watched, func(w schema.Ref) bool { return w.Key() == ref.Key() })
 }
 
-func (n *Note) hear(ref refs.Ref, topic Topic, commit string) {
+func (n *Note) hear(ref schema.Ref, topic Topic, commit string) {
 	if t := (Telling{ref.Key(), topic, commit}); !slices.Contains(n.Heard, t) {
 		n.Heard = append(n.Heard, t)
 	}

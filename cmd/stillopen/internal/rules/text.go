@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"stillopen/cmd/stillopen/internal/claims"
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/schema"
 )
 
@@ -23,7 +22,7 @@ func (c Claim) String() string { return [...]string{"none", "open", "merged"}[c]
 
 // A Mention is a reference, read in the light of its whole text.
 type Mention struct {
-	refs.Ref
+	schema.Ref
 	Line       int
 	Claim      Claim // NoClaim if a later statement takes it back
 	SaidEnded  bool  // the text says so or hints at it, here or elsewhere
@@ -47,8 +46,8 @@ type Text struct {
 // pull request, the later counts.
 func Weigh(reading claims.Reading) Text {
 	t := Text{NamesThePR: reading.NamesThePR, HasEnding: reading.HasEnding, repos: reposByNumber(reading.Mentions)}
-	endedLater, notMergedLater := map[refs.Ref]bool{}, map[refs.Ref]bool{}
-	hinted := map[refs.Ref]bool{}
+	endedLater, notMergedLater := map[schema.Ref]bool{}, map[schema.Ref]bool{}
+	hinted := map[schema.Ref]bool{}
 	t.Mentions = make([]Mention, len(reading.Mentions))
 	for i, m := range slices.Backward(reading.Mentions) {
 		_, placed := t.repos[m.Number]
@@ -78,7 +77,7 @@ func Weigh(reading claims.Reading) Text {
 func reposByNumber(mentions []claims.Mention) map[int]schema.Repo {
 	repos := map[int]schema.Repo{}
 	for _, m := range mentions {
-		repo := refs.Ref{Repo: cmp.Or(m.Repo, m.Beside)}.Key().Repo
+		repo := schema.Ref{Repo: cmp.Or(m.Repo, m.Beside)}.Key().Repo
 		switch earlier, given := repos[m.Number]; {
 		case repo.IsZero():
 		case given && earlier != repo:
@@ -92,9 +91,9 @@ func reposByNumber(mentions []claims.Mention) map[int]schema.Repo {
 
 // isIn takes #5 and acme/api#5 for the same pull request, since a false alarm
 // costs more than a miss.
-func (t Text) isIn(set map[refs.Ref]bool, ref refs.Ref) bool {
-	named := refs.Ref{Repo: cmp.Or(ref.Repo, t.repos[ref.Number]), Number: ref.Number}
-	return set[named.Key()] || set[refs.Ref{Number: ref.Number}]
+func (t Text) isIn(set map[schema.Ref]bool, ref schema.Ref) bool {
+	named := schema.Ref{Repo: cmp.Or(ref.Repo, t.repos[ref.Number]), Number: ref.Number}
+	return set[named.Key()] || set[schema.Ref{Number: ref.Number}]
 }
 
 // Ambiguous reports whether the text gives a number with another repository
@@ -107,7 +106,7 @@ func (t Text) Ambiguous(number int, home schema.Repo) bool {
 // ByPull makes one of all the mentions of each pull request. Each must have its repository.
 func ByPull(mentions []Mention) []Mention {
 	var joined []Mention
-	index := map[refs.Ref]int{}
+	index := map[schema.Ref]int{}
 	for _, m := range mentions {
 		i, seen := index[m.Key()]
 		if !seen {

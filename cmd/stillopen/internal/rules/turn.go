@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"stillopen/cmd/stillopen/internal/refs"
+	"stillopen/schema"
 )
 
 const (
@@ -37,7 +38,7 @@ type Turn struct {
 // pull requests that are watched.
 func (t Turn) Questions() ([]Question, error) {
 	var mentions []Mention
-	subjects := map[refs.Ref]subject{}
+	subjects := map[schema.Ref]subject{}
 	for _, s := range t.subjects() {
 		if t.Moment != AtEnd || t.Note != nil || s.said.Claim != NoClaim {
 			mentions = append(mentions, s.said)
@@ -114,7 +115,7 @@ func (s subject) finding(kind Kind, topic Topic) Finding {
 // mentioned, or the current branch's.
 func (t Turn) subjects() []subject {
 	var all []subject
-	index := map[refs.Ref]int{}
+	index := map[schema.Ref]int{}
 	note := cmp.Or(t.Note, &Note{})
 	find := func(m Mention) *subject {
 		if _, found := index[m.Key()]; !found {

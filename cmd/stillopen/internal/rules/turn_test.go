@@ -9,8 +9,8 @@ import (
 	"stillopen/schema"
 )
 
-func pull(number int) refs.Ref {
-	return refs.Ref{Repo: schema.Repo{Owner: "acme", Name: "board"}, Number: number}
+func pull(number int) schema.Ref {
+	return schema.Ref{Repo: schema.Repo{Owner: "acme", Name: "board"}, Number: number}
 }
 
 // turnWith is the end of a turn, in a session that began a day ago. The message
@@ -119,14 +119,14 @@ func TestANumberThatIsOnceCalledAPRIsNoIssue(t *testing.T) {
 func TestADeadBaseOfOneThatIsOnlyWatchedWaitsForItsMerge(t *testing.T) {
 	dead := rules.Branch{Pulls: []rules.Fact{{State: rules.Closed, EndedAt: time.Unix(1, 0)}}}
 	f := rules.Fact{Ref: pull(7), State: rules.Open, Base: "a", Route: rules.Route{Bases: map[string]rules.Branch{"a": dead}, Stack: rules.NotStacked}}
-	turn := rules.Turn{Moment: rules.AtPrompt, Note: &rules.Note{Watched: []refs.Ref{f.Ref}}, Facts: rules.Facts{f.Key(): f}}
+	turn := rules.Turn{Moment: rules.AtPrompt, Note: &rules.Note{Watched: []schema.Ref{f.Ref}}, Facts: rules.Facts{f.Key(): f}}
 	if findings := turn.Judge(); f.Place().Where != rules.Stranded || len(findings) != 1 {
 		t.Errorf("%+v", findings)
 	}
 }
 
 func TestOneThatWasToldIsUnwatchedOnceItsBaseIsKnown(t *testing.T) {
-	note := rules.Note{Watched: []refs.Ref{pull(7)}, Heard: []rules.Telling{{Pull: pull(7), Topic: rules.ItsEnd}}}
+	note := rules.Note{Watched: []schema.Ref{pull(7)}, Heard: []rules.Telling{{Pull: pull(7), Topic: rules.ItsEnd}}}
 	note.Remember([]rules.Finding{{Kind: rules.Nothing, Fact: rules.Fact{Ref: pull(7), State: rules.Merged}}})
 	if len(note.Watched) > 0 {
 		t.Error(note.Watched)

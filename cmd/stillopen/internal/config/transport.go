@@ -1,4 +1,4 @@
-package connect
+package config
 
 import (
 	"crypto/tls"
@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/mcp"
 )
 
@@ -36,7 +35,7 @@ func newTransport(getenv func(string) string) (http.RoundTripper, error) {
 	// passes over a missing file in silence.
 	certificates, err := os.ReadFile(file)
 	if err != nil {
-		return nil, settings.Faultf("SSL_CERT_FILE", "%w", err)
+		return nil, Faultf("SSL_CERT_FILE", "%w", err)
 	}
 	return lazyTransport(sync.OnceValue(func() *http.Transport {
 		roots, err := x509.SystemCertPool()

@@ -1,6 +1,4 @@
-// Package connect opens what the settings name: the source of answers, the
-// credential that it uses, and a server's gate.
-package connect
+package config
 
 import (
 	"context"
@@ -11,7 +9,6 @@ import (
 
 	"stillopen/cassettes"
 	"stillopen/cmd/stillopen/internal/gh"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/github"
 	"stillopen/mcp"
 )
@@ -26,14 +23,14 @@ type Source struct {
 }
 
 // Open returns a scenario, a cassette, a stillopen server, GitHub, or GitHub through a recorder.
-func Open(s *settings.Settings, version string, log zerolog.Logger) (Source, error) {
+func Open(s *Settings, version string, log zerolog.Logger) (Source, error) {
 	// These are warnings so that check shows them: a forgotten STILLOPEN_REPLAY must not pass for a live answer.
 	f := s.Flags
 	switch {
 	case f.Scenario != "":
 		scenario, err := cassettes.OpenScenario(f.Scenario, s.Host)
 		if err != nil {
-			return Source{}, settings.Faultf("--scenario", "%w", err)
+			return Source{}, Faultf("--scenario", "%w", err)
 		}
 		log.Warn().Str("scenario", f.Scenario).Msg("the answers are made up; GitHub is not contacted")
 		return Source{Answers: scenario, MadeUp: true, Origin: "--scenario", Repo: scenario.Repo().String()}, nil
@@ -44,14 +41,14 @@ func Open(s *settings.Settings, version string, log zerolog.Logger) (Source, err
 	case f.Replay != "":
 		player, err := cassettes.Replay(f.Replay)
 		if err != nil {
-			return Source{}, settings.Faultf("--replay", "%w", err)
+			return Source{}, Faultf("--replay", "%w", err)
 		}
 		log.Warn().Str("cassette", f.Replay).Msg("replaying; GitHub is not contacted")
 		return Source{Answers: player, Replaying: true, Origin: "--replay"}, nil
 	case f.Server != "":
 		transport, err := newTransport(s.Getenv)
 		remote := mcp.Remote(mcp.RemoteConfig{URL: f.Server, Token: s.ServerKey(), Host: s.Host, Version: version, Transport: transport})
-		return Source{Answers: remote, Origin: settings.ServerToken + ", for " + f.Server}, err
+		return Source{Answers: remote, Origin: ServerToken + ", for " + f.Server}, err
 	}
 
 	source, err := live(s, version)
@@ -62,7 +59,7 @@ func Open(s *settings.Settings, version string, log zerolog.Logger) (Source, err
 	return source, err
 }
 
-func live(s *settings.Settings, version string) (source Source, err error) {
+func live(s *Settings, version string) (source Source, err error) {
 	cfg := github.Config{Endpoint: s.Endpoint, UserAgent: "stillopen/" + version}
 	if cfg.Transport, err = newTransport(s.Getenv); err != nil {
 		return source, err
@@ -76,7 +73,7 @@ func live(s *settings.Settings, version string) (source Source, err error) {
 
 // credential returns the process's own credential, and where it comes from. gh
 // is not asked until a call needs a token.
-func credential(s *settings.Settings) (_ github.Credential, origin string, _ error) {
+func credential(s *Settings) (_ github.Credential, origin string, _ error) {
 	if s.Flags.AppID != "" {
 		app, err := openApp(s.Flags.AppID, s.Flags.AppKeyFile)
 		return app, "the GitHub App " + s.Flags.AppID, err
@@ -93,11 +90,11 @@ func openApp(id, keyFile string) (github.Credential, error) {
 	key, err := os.ReadFile(keyFile)
 	if err != nil {
 		// The error would repeat the flag's value, and people do give the key itself.
-		return nil, settings.Faultf("--app-key-file", "give the path of a readable PEM file: %w", errors.Unwrap(err))
+		return nil, Faultf("--app-key-file", "give the path of a readable PEM file: %w", errors.Unwrap(err))
 	}
 	app, err := github.App(id, key)
 	if err != nil {
-		return nil, settings.Faultf("--app-key-file", "%s: %w", keyFile, err)
+		return nil, Faultf("--app-key-file", "%s: %w", keyFile, err)
 	}
 	return app, nil
 }

@@ -1,4 +1,4 @@
-package connect
+package config
 
 import (
 	"context"
@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"testing"
 	"testing/synctest"
-
-	"stillopen/cmd/stillopen/internal/settings"
 
 	"github.com/gofrs/flock"
 	"github.com/rs/zerolog"
@@ -27,7 +25,7 @@ func TestAnotherRecordersLockIsNoFaultInTheFlag(t *testing.T) {
 	defer other.Close()
 	synctest.Test(t, func(t *testing.T) {
 		_, err := record(filepath.Join(dir, "calls.yaml"), "a test", nil, zerolog.Nop())
-		if _, fault := errors.AsType[*settings.Error](err); fault || !errors.Is(err, context.DeadlineExceeded) {
+		if _, fault := errors.AsType[*Error](err); fault || !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %#v", err)
 		}
 	})

@@ -1,4 +1,4 @@
-package connect
+package config
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"stillopen/cassettes"
-	"stillopen/cmd/stillopen/internal/settings"
 	"stillopen/github"
 	"stillopen/schema"
 )
@@ -19,7 +18,7 @@ func record(path, origin string, live github.Source, log zerolog.Logger) (github
 	case errors.Is(err, context.DeadlineExceeded): // another recorder is in the way, and the flag is not at fault
 		return nil, err
 	case err != nil:
-		return nil, settings.Faultf("--record", "%w", err)
+		return nil, Faultf("--record", "%w", err)
 	}
 	log = log.With().Str("cassette", path).Logger()
 	log.Warn().Msg("recording; a private repository's titles, branches and logins will be in the file")

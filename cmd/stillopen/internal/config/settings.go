@@ -1,9 +1,9 @@
-// Package settings turns flags and the environment into validated values:
-// which GitHub to ask, as whom, through what, and who may call a server.
+// Package config turns flags and the environment into validated settings:
+// which GitHub to ask, as whom, through what, and who may call a server. It then
+// opens what they name: the source of answers, and a server's gate.
 //
-// It opens nothing but gh's list of hosts: keys, cassettes and connections are
-// for package connect. Every fault is an [Error] that knows its setting.
-package settings
+// Every fault is an [Error] that knows its setting.
+package config
 
 import (
 	"cmp"
