@@ -24,14 +24,14 @@ type State uint8
 
 // The states. Of two that one sentence gives a pull request, the greater counts.
 const (
-	Neither State = iota
-	Open          // the text would be wrong or misleading had it merged
-	Ended         // any other ending, or a hint of one outside quotation marks
-	Merged        // the text states as a fact that this very pull request has merged
+	neither    State = iota
+	saidOpen         // the text would be wrong or misleading had it merged
+	saidEnded        // any other ending, or a hint of one outside quotation marks
+	saidMerged       // the text states as a fact that this very pull request has merged
 )
 
-// A Mention is one reference in a text.
-type Mention struct {
+// A sighting is one reference in a text.
+type sighting struct {
 	schema.Ref
 	Line       int // from 1
 	State      State
@@ -41,13 +41,6 @@ type Mention struct {
 	// Beside is what looks like a repository next to a bare number, as in "PR 1
 	// in acme/api". It may be a branch or a folder, so it only casts doubt.
 	Beside schema.Repo
-}
-
-// A Reading is what a text says of pull requests.
-type Reading struct {
-	Mentions   []Mention // in order
-	NamesThePR bool      // it says "the PR" or "this pull request", with no number or URL after that
-	HasEnding  bool      // it has an ending or a hint of one, of anything; false unless [MayRefer] is true
 }
 
 // Read reads a text, in time and memory that are linear in its length. URLs
@@ -61,34 +54,35 @@ func Read(text, host string) (Reading, error) {
 	if len(mentions) > MaxMentions {
 		return Reading{}, fmt.Errorf("the text mentions pull requests more than %d times; split it into smaller texts", MaxMentions)
 	}
-	hinted := map[Mention]bool{}
+	hinted := map[sighting]bool{}
 	if strings.ContainsAny(text, `"“'‘`) { // quoted words make no claim, so read again as if unquoted, for the endings that this adds
 		for _, m := range readText(text, host, &reading, true) {
-			hinted[m.Mention] = hinted[m.Mention] || m.state() == Ended
+			hinted[m.sighting] = hinted[m.sighting] || m.state() == saidEnded
 		}
 		for _, m := range mentions {
-			hinted[m.Mention] = hinted[m.Mention] && m.state() != Ended
+			hinted[m.sighting] = hinted[m.sighting] && m.state() != saidEnded
 		}
 	}
-	reading.Mentions = make([]Mention, len(mentions))
+	found := make([]sighting, len(mentions))
 	retracted := map[int]bool{} // by number, here or further on in the text
 	for i, m := range slices.Backward(mentions) {
 		state, list := m.state(), cmp.Or(m.list, m)
 		retracted[m.Number] = retracted[m.Number] || m.retracted || list.retracted
-		if state == Ended && (m.merged || list.merged) && !retracted[m.Number] {
-			state = Merged
+		if state == saidEnded && (m.merged || list.merged) && !retracted[m.Number] {
+			state = saidMerged
 		}
-		m.Hinted = state < Ended && (hinted[m.Mention] || m.object.hintsEnding())
+		m.Hinted = state < saidEnded && (hinted[m.sighting] || m.object.hintsEnding())
 		m.State = state
-		reading.Mentions[i] = m.Mention
-		reading.HasEnding = reading.HasEnding || state >= Ended
+		found[i] = m.sighting
+		reading.HasEnding = reading.HasEnding || state >= saidEnded
 	}
+	reading.Mentions = weigh(found)
 	return reading, nil
 }
 
 // A mention gathers the evidence for its State.
 type mention struct {
-	Mention
+	sighting
 	said      State   // of it, outright: "#1 is open"
 	asked     bool    // someone is to review or merge it
 	suggested State   // by a label or a stray ending in its sentence: "Merged: #1"
@@ -106,14 +100,14 @@ type mention struct {
 // state weighs the evidence, the strongest first. A merge is only Ended here.
 func (m *mention) state() State {
 	if m.quoted {
-		return Neither
+		return neither
 	}
 	list := cmp.Or(m.list, m)
 	said := max(m.said, list.said)
 	suggested := max(m.suggested, list.suggested)
 	implied := max(m.implied, list.implied)
-	if (m.asked || list.asked) && max(suggested, implied) < Ended {
-		said = max(said, Open)
+	if (m.asked || list.asked) && max(suggested, implied) < saidEnded {
+		said = max(said, saidOpen)
 	}
 	return cmp.Or(said, suggested, implied)
 }

@@ -1,7 +1,9 @@
 package claims_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -122,7 +124,7 @@ func TestStates(t *testing.T) {
 		"ended ended":   {"Merged #1 for the parser, #2 for the docs.", "#1 (parser), #2 (docs) merged."},
 	} {
 		for _, text := range texts {
-			if got := describe(t, text, func(m claims.Mention) string { return [...]string{"neither", "open", "ended", "ended"}[m.State] }); got != want {
+			if got := describe(t, text, func(m claims.Mention) string { return [...]string{"neither", "open", "ended", "ended"}[stateOf(m)] }); got != want {
 				t.Errorf("%q: got %q, want %q", text, got, want)
 			}
 		}
@@ -130,10 +132,10 @@ func TestStates(t *testing.T) {
 }
 
 func TestAStatusLineSpeaksOnlyOfARecentPullRequest(t *testing.T) {
-	for between, want := range map[int]claims.State{7: claims.Open, 8: claims.Neither} {
+	for between, want := range map[int]state{7: open, 8: neither} {
 		text := "PR: #1\n" + strings.Repeat("Another line\n", between) + "Status: open"
-		if got := read(t, text).Mentions[0].State; got != want {
-			t.Errorf("after %d lines: got %d, want %d", between, got, want)
+		if got := read(t, text).Mentions[0]; stateOf(got) != want {
+			t.Errorf("after %d lines: got %v, want %d", between, got, want)
 		}
 	}
 }
@@ -157,7 +159,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		lines, last := strings.Split(text, "\n"), 1
 		for _, m := range read(t, text).Mentions {
-			if m.Line < last || m.Line > len(lines) || m.State > claims.Merged || m.Hinted && m.State >= claims.Ended || m.Number < 1 {
+			if m.Line < last || m.Line > len(lines) || m.Number < 1 {
 				t.Fatalf("%+v after line %d", m, last)
 			}
 			// A link's target may stand on another line, or be escaped.
@@ -196,15 +198,27 @@ func TestThePR(t *testing.T) {
 }
 
 func TestThePRIsNotAReferenceThatWasMadeInPassing(t *testing.T) {
-	for text, want := range map[string]claims.State{
-		"I merged main (one conflict, from the export in #1) and marked the PR ready for review.": claims.Neither,
-		"I fixed a conflict (caused by #1). The PR is ready for review.":                          claims.Neither,
-		"I took the helper from #1 into my branch, and the PR is ready for review.":               claims.Neither,
-		"The fix is in #1, and it is ready for review.":                                           claims.Open,
-		"I opened a PR (#1), and it is ready for review.":                                         claims.Open,
+	for text, want := range map[string]state{
+		"I merged main (one conflict, from the export in #1) and marked the PR ready for review.": neither,
+		"I fixed a conflict (caused by #1). The PR is ready for review.":                          neither,
+		"I took the helper from #1 into my branch, and the PR is ready for review.":               neither,
+		"The fix is in #1, and it is ready for review.":                                           open,
+		"I opened a PR (#1), and it is ready for review.":                                         open,
 	} {
 		if got := lastStates(t, text)[1]; got != want {
 			t.Errorf("%q: got the state %d", text, got)
 		}
+	}
+}
+
+func TestAReadingSurvivesJSON(t *testing.T) {
+	want := read(t, "a/b#1 has merged. #1 and PR 2 in the docs repo are open, and the PR is green.")
+	stored, err := json.Marshal(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got claims.Reading
+	if err := json.Unmarshal(stored, &got); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%s gives %+v, %v", stored, got, err)
 	}
 }

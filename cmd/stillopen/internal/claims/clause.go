@@ -36,13 +36,13 @@ func (m mood) state(e effect) State {
 	isEnding := e == ended || e == over || e == done
 	switch {
 	case m.unsure:
-		return Neither
+		return neither
 	case isEnding && !m.notYet && !m.denied:
-		return Ended
+		return saidEnded
 	case e == ended && !m.past, !isEnding && !m.past && !m.denied:
-		return Open
+		return saidOpen
 	}
-	return Neither
+	return neither
 }
 
 // mark returns the boundary that ends the clause.

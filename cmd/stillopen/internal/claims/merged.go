@@ -14,10 +14,10 @@ const trial = "a an one my mine test testing check see review"
 func (s *sentence) narrow(c *clause, e effect, i, end int) {
 	state, object, about := c.mood.state(e), c.mergedObject(i), c.antecedent(s.topic)
 	nearest := cmp.Or(c.object(i, end), c.latest.mention, s.topic.mention)
-	isDenied := e == ended && c.mood.denied                                             // "#1 was not merged"
-	isCorrected := nearest != nil && nearest.merged && state == Open && !c.other        // "#1 has merged. It is still open."
-	isFact := state == Ended && !s.hedged && !s.unreal && !isAny(c.words, i-1, "test")  // not "test-merged"
-	isOfTopic := skipBack(c.words, i, auxiliary) < c.start || isAny(c.words, i+1, "it") // "Status: merged", "and merged it"
+	isDenied := e == ended && c.mood.denied                                                // "#1 was not merged"
+	isCorrected := nearest != nil && nearest.merged && state == saidOpen && !c.other       // "#1 has merged. It is still open."
+	isFact := state == saidEnded && !s.hedged && !s.unreal && !isAny(c.words, i-1, "test") // not "test-merged"
+	isOfTopic := skipBack(c.words, i, auxiliary) < c.start || isAny(c.words, i+1, "it")    // "Status: merged", "and merged it"
 	switch {
 	case (isDenied || isCorrected) && nearest != nil && !c.isLabel(s.topic):
 		nearest.retracted = true

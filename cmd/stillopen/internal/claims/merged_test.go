@@ -2,8 +2,6 @@ package claims_test
 
 import (
 	"testing"
-
-	"stillopen/cmd/stillopen/internal/claims"
 )
 
 func TestAMergeThatIsStated(t *testing.T) {
@@ -17,7 +15,7 @@ func TestAMergeThatIsStated(t *testing.T) {
 		"Merged: #1 | Open: #2", "#1 merged; open: #2", "Stage 1 merged today: #1", "Merged but not deployed: #1", "## Merged today\n\n- #1 parser", "Landed:\n- parser (#1)",
 		"## Plan\n\n- ship\n\n## Result\n\n#1 merged.", "| PR | State |\n|-|-|\n| #1 | merged |", "| PR | Merged |\n|-|-|\n| #1 | yes |", "- [x] #1 merged",
 	} {
-		if got := lastStates(t, text)[1]; got != claims.Merged {
+		if got := lastStates(t, text)[1]; got != merged {
 			t.Errorf("%q: got the state %d", text, got)
 		}
 	}
@@ -51,7 +49,7 @@ func TestAMergeThatIsNotStated(t *testing.T) {
 		"taken back": {"#1 has merged. It is still open.", "#1 has merged. Correction: it is still open.", "#1 has merged.\n\nIn fact #1 was not merged."},
 	} {
 		for _, text := range texts {
-			if lastStates(t, text)[1] == claims.Merged {
+			if lastStates(t, text)[1] == merged {
 				t.Errorf("%s: %q is read as a merge", kind, text)
 			}
 		}
@@ -61,11 +59,11 @@ func TestAMergeThatIsNotStated(t *testing.T) {
 // An agent that says these is not sent back for missing the news.
 func TestAHintOfAMerge(t *testing.T) {
 	for _, text := range []string{"I squashed #1 onto main.", "The merge of #1 succeeded.", "I finished merging #1.", "#1 is live in production.", "#1 went through."} {
-		if got := lastStates(t, text)[1]; got != claims.Ended {
+		if got := lastStates(t, text)[1]; got != ended {
 			t.Errorf("%q: got the state %d", text, got)
 		}
 	}
-	if got := lastStates(t, "I went through #1 and squashed its commits.")[1]; got != claims.Neither {
+	if got := lastStates(t, "I went through #1 and squashed its commits.")[1]; got != neither {
 		t.Error(got)
 	}
 }

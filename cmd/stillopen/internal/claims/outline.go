@@ -51,14 +51,14 @@ func (o *outline) imply(b markdown.Block, mentions []*mention, entry *mention, e
 	o.leadIn = status{}
 	if here.ended {
 		for _, m := range mentions {
-			m.implied = Ended
+			m.implied = saidEnded
 		}
 	}
 	if entry != nil && here.open {
-		entry.implied = Open
+		entry.implied = saidOpen
 	} else if entry != nil && (here.ended || here.done) {
-		entry.implied = Ended
-		entry.merged = entry.merged || here.merged && entryIsFact && entry.said == Neither
+		entry.implied = saidEnded
+		entry.merged = entry.merged || here.merged && entryIsFact && entry.said == neither
 	}
 	// "Open" and "merged" go on to the next line of a paragraph of entries, but not to an item's details.
 	here.merged = here.merged && entry != nil && b.Kind == markdown.Paragraph

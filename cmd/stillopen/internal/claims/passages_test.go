@@ -41,42 +41,42 @@ func TestPassages(t *testing.T) {
 	var counts [3][3]int // by label, then by the last state found
 	for _, p := range load(t, "testdata/claims.jsonl") {
 		found := lastStates(t, p.Text)
-		for label, numbers := range [][]int{claims.Neither: p.Neither, claims.Open: p.Open, claims.Ended: p.Ended} {
+		for label, numbers := range [][]int{neither: p.Neither, open: p.Open, ended: p.Ended} {
 			for _, n := range numbers {
-				found[n] = min(found[n], claims.Ended)
+				found[n] = min(found[n], ended)
 				counts[label][found[n]]++
-				if alarm := found[n] == claims.Open && !slices.Contains(p.Open, n); alarm || p.Plain && int(found[n]) != label {
-					t.Errorf("#%d has the state %d, not %d, in %q", n, found[n], label, p.Text)
+				if alarm := found[n] == open && !slices.Contains(p.Open, n); alarm || p.Plain && int(found[n]) != label {
+					t.Errorf("#%d has the state %d, not %d", n, found[n], label)
 				}
 			}
 		}
 	}
-	percent := func(label, state claims.State) int {
+	percent := func(label, state state) int {
 		return 100 * counts[label][state] / (counts[label][0] + counts[label][1] + counts[label][2])
 	}
-	if open, lost, ended := percent(claims.Open, claims.Open), percent(claims.Open, claims.Ended), percent(claims.Ended, claims.Ended); open < 70 || lost > 3 || ended < 95 {
-		t.Errorf("of the open, %d%% were found and %d%% taken for ended; of the ended, %d%% were found", open, lost, ended)
+	if opens, lost, ends := percent(open, open), percent(open, ended), percent(ended, ended); opens < 70 || lost > 3 || ends < 95 {
+		t.Errorf("of the open, %d%% were found and %d%% taken for ended; of the ended, %d%% were found", opens, lost, ends)
 	}
 }
 
 // The reports are model-written and model-labelled too, and the reading of a
 // merge was tuned on them. Of two statements about a pull request the later counts.
 func TestReports(t *testing.T) {
-	var merged, open score
+	var merges, opens score
 	for i, p := range load(t, "testdata/reports.jsonl") {
 		found := lastStates(t, p.Text)
 		for _, n := range slices.Concat(p.Open, p.Merged, p.Closed, p.Neither) {
-			merged.add(slices.Contains(p.Merged, n), found[n] == claims.Merged)
+			merges.add(slices.Contains(p.Merged, n), found[n] == merged)
 			if i < 170 { // the bar for open was set on these
-				open.add(slices.Contains(p.Open, n), found[n] == claims.Open)
+				opens.add(slices.Contains(p.Open, n), found[n] == open)
 			}
 		}
 	}
-	if merged.recall() < 60 || merged.alarms > 0 {
-		t.Errorf("called merged: %+v", merged)
+	if merges.recall() < 60 || merges.alarms > 0 {
+		t.Errorf("called merged: %+v", merges)
 	}
-	if open.recall() < 50 || 100*open.found < 95*(open.found+open.alarms) {
-		t.Errorf("called open: %+v", open)
+	if opens.recall() < 50 || 100*opens.found < 95*(opens.found+opens.alarms) {
+		t.Errorf("called open: %+v", opens)
 	}
 }
 
@@ -96,12 +96,33 @@ func (s *score) add(labelled, found bool) {
 func (s *score) recall() int { return 100 * s.found / (s.found + s.missed) }
 
 // lastStates returns the last thing that a text says of each number.
-func lastStates(t *testing.T, text string) map[int]claims.State {
-	found := map[int]claims.State{}
+func lastStates(t *testing.T, text string) map[int]state {
+	found := map[int]state{}
 	for _, m := range read(t, text).Mentions {
-		if m.State != claims.Neither {
-			found[m.Number] = m.State
+		if m.Claims != 0 || found[m.Number] == neither {
+			found[m.Number] = stateOf(m)
 		}
 	}
 	return found
+}
+
+type state int
+
+const (
+	neither state = iota
+	open
+	ended
+	merged
+)
+
+func stateOf(m claims.Mention) state {
+	switch {
+	case m.Claims.Has(claims.Open):
+		return open
+	case m.Claims.Has(claims.Merged):
+		return merged
+	case m.SaidEnded:
+		return ended
+	}
+	return neither
 }

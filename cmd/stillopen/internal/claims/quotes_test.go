@@ -26,16 +26,16 @@ func TestQuotationsAndJSON(t *testing.T) {
 			"It's done and #1 is open, at the users' request.", "`a`'s fix is in, and #1 is open for the users' sake.", "I told 'em #1 is open, for the users' sake.",
 			`The 5" screen works, #1 is open, and so does the 7" one.`, `PR "#1" is open.`, `An odd " mark, and #1 is open.`, `An odd "mark, and #1 is open, "really".`,
 		},
-		"open hinted":    {"#1 is open.\n\nThe log says '#1 has merged'."},
-		"merged":         {`#1 has merged, with the "cache" fix.`},
-		"neither merged": {"See #1, it's good. #1 has merged."},
+		"open hinted":   {"#1 is open.\n\nThe log says '#1 has merged'."},
+		"merged":        {`#1 has merged, with the "cache" fix.`},
+		"hinted merged": {"See #1, it's good. #1 has merged."},
 	} {
 		for _, text := range texts {
 			got := describe(t, text, func(m claims.Mention) string {
-				if m.Hinted && m.State == claims.Neither {
+				if stateOf(m) == ended {
 					return "hinted"
 				}
-				return [...]string{"neither", "open", "ended", "merged"}[m.State]
+				return [...]string{"neither", "open", "ended", "merged"}[stateOf(m)]
 			})
 			if got != want {
 				t.Errorf("%q: got %q, want %q", text, got, want)

@@ -197,8 +197,8 @@ func number(s string) (n int, rest string, ok bool) {
 }
 
 func (l *lexer) mention(ref schema.Ref, mayBeIssue bool) {
-	m := Mention{Ref: ref, Line: l.line, MayBeIssue: mayBeIssue}
-	l.put(newReference(&mention{Mention: m, quoted: l.at < l.quoteEnd && l.masked, object: l.object}))
+	m := sighting{Ref: ref, Line: l.line, MayBeIssue: mayBeIssue}
+	l.put(newReference(&mention{sighting: m, quoted: l.at < l.quoteEnd && l.masked, object: l.object}))
 }
 
 func newReference(m *mention) token { return token{word: reference, class: tail, ref: m} }

@@ -57,13 +57,13 @@ func read(words []token, earlier topic, hedged bool) sentence {
 		s.announces = s.announces && c.mark() != ";" && wordAt(words, start-1) != ":"
 		inAside = c.mark() == "(" || inAside && c.mark() != ")"
 		if s.own && isAny(words, end, "; . but so") {
-			s.label = Neither
+			s.label = neither
 		}
 		start = end + 1
 	}
 	for _, t := range words {
 		if t.isReference() && s.stray.ended {
-			t.ref.suggested = Ended
+			t.ref.suggested = saidEnded
 		}
 	}
 	return s
@@ -71,7 +71,7 @@ func read(words []token, earlier topic, hedged bool) sentence {
 
 func (s *sentence) readClause(c *clause) {
 	if s.own && c.mark() == ":" && !slices.ContainsFunc(c.words[c.start:c.end], token.isReference) {
-		s.label = Neither // another label takes over
+		s.label = neither // another label takes over
 	}
 	for i, cueEnd := c.start, 0; i < c.end; i++ {
 		if i >= cueEnd {
@@ -102,7 +102,7 @@ func (s *sentence) meet(c *clause, i int) {
 	}
 	// An entry is "#1 for the parser" or "the parser (#1)", but not "port #1 to Windows".
 	isEntry := t.role == leading || t.role == inner && i == c.end-1 && (!s.own || s.topic.role < leading)
-	if isEntry || s.label == Ended {
+	if isEntry || s.label == saidEnded {
 		t.suggested = max(t.suggested, s.label)
 	}
 	if isEntry && s.entry == nil {
@@ -133,32 +133,32 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 			m.said = max(m.said, state)
 		}
 	}
-	s.hasEnding = s.hasEnding || state == Ended && e != done
+	s.hasEnding = s.hasEnding || state == saidEnded && e != done
 	s.narrow(c, e, start, end)
 	hasOtherObject := end+1 < c.end && c.words[end].is(article) && !c.words[end+1].is(pronoun) // "merged the two files"
 	pointsBack := !about.rivalled && hasAny(c.words[max(c.start, end-8):end], pronoun)         // "the fix is in #1, and it is ready"
 	switch {
-	case state == Neither, e == asked && c.words[0].word == ticked: // a ticked task asks nothing
+	case state == neither, e == asked && c.words[0].word == ticked: // a ticked task asks nothing
 	case e == done:
 		s.bindDone(c, about)
 	case object != nil:
 		say(object)
-		s.label = Neither
-		if state == Ended { // "Merged #1 for the parser, #2 for the docs"
+		s.label = neither
+		if state == saidEnded { // "Merged #1 for the parser, #2 for the docs"
 			s.label = state
 		}
-	case state == Ended && hasOtherObject:
+	case state == saidEnded && hasOtherObject:
 		s.stray.ended = true
 	case c.latest.role != absent:
 		linked := c.linked || c.words[start].is(verb)
-		if state == Ended || c.latest.role > oblique && !c.other || c.latest.role == leading && linked {
+		if state == saidEnded || c.latest.role > oblique && !c.other || c.latest.role == leading && linked {
 			say(c.latest.mention)
 		}
 	case c.isLabel(s.topic):
 		s.label = state
-	case about.role != absent && (!c.other || c.words[end-1].word == "it") && (state == Ended || about.role > oblique || pointsBack):
+	case about.role != absent && (!c.other || c.words[end-1].word == "it") && (state == saidEnded || about.role > oblique || pointsBack):
 		say(about.mention)
-	case state == Open:
+	case state == saidOpen:
 		s.stray.open = true
 	case e != over || !c.other: // "the connection closed" is too little
 		s.stray.ended = true
@@ -170,7 +170,7 @@ func (s *sentence) bind(c *clause, e effect, start, end int) {
 func (s *sentence) bindDone(c *clause, about topic) {
 	switch {
 	case s.own && about.role != absent:
-		about.suggested = Ended
+		about.suggested = saidEnded
 	case c.words[len(c.words)-1].word == "|":
 		s.stray.ended = true
 	case c.start == 0 && c.mark() != fullStop:

@@ -96,7 +96,7 @@ func (f *Finder) Locate(ctx context.Context, text rules.Text) (_ []rules.Mention
 		m.Repo, err = f.DefaultRepo(ctx)
 		switch {
 		case err != nil:
-		case !text.Ambiguous(m.Number, m.Repo):
+		case !m.Elsewhere(m.Repo):
 			located = append(located, m)
 		case len(noted) < mostNotes && !slices.Contains(noted, m.Number):
 			noted = append(noted, m.Number)

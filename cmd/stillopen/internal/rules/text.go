@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 
 	"stillopen/cmd/stillopen/internal/claims"
@@ -28,6 +27,8 @@ type Mention struct {
 	SaidEnded  bool  // the text says so or hints at it, here or elsewhere
 	Bare       bool  // nowhere does the text give its repository
 	MayBeIssue bool
+
+	read *claims.Mention
 }
 
 // A Text is what one report or message says of pull requests.
@@ -36,72 +37,26 @@ type Text struct {
 
 	NamesThePR bool // it speaks of "the PR", with no number
 	HasEnding  bool // it says of anything that it has ended
-
-	// repos has the repository that the text gives with each number, or the
-	// zero Repo if it gives several.
-	repos map[int]schema.Repo
 }
 
-// Weigh settles each mention against the others. Of two statements about a
-// pull request, the later counts.
+// Weigh returns the claims of a reading that these rules judge.
 func Weigh(reading claims.Reading) Text {
-	t := Text{NamesThePR: reading.NamesThePR, HasEnding: reading.HasEnding, repos: reposByNumber(reading.Mentions)}
-	endedLater, notMergedLater := map[schema.Ref]bool{}, map[schema.Ref]bool{}
-	hinted := map[schema.Ref]bool{}
-	t.Mentions = make([]Mention, len(reading.Mentions))
-	for i, m := range slices.Backward(reading.Mentions) {
-		_, placed := t.repos[m.Number]
-		t.Mentions[i] = Mention{Ref: m.Ref, Line: m.Line, Bare: !placed, MayBeIssue: m.MayBeIssue}
+	t := Text{NamesThePR: reading.NamesThePR, HasEnding: reading.HasEnding}
+	for i, m := range reading.Mentions {
+		said := Mention{Ref: m.Ref, Line: m.Line, SaidEnded: m.SaidEnded, Bare: m.Bare, MayBeIssue: m.MayBeIssue, read: &reading.Mentions[i]}
 		switch {
-		case m.State == claims.Open && !t.isIn(endedLater, m.Ref):
-			t.Mentions[i].Claim = CalledOpen
-		case m.State == claims.Merged && !t.isIn(notMergedLater, m.Ref):
-			t.Mentions[i].Claim = CalledMerged
+		case m.Claims.Has(claims.Open):
+			said.Claim = CalledOpen
+		case m.Claims.Has(claims.Merged):
+			said.Claim = CalledMerged
 		}
-		if m.State == claims.Ended || m.State == claims.Merged {
-			endedLater[m.Key()] = true
-		}
-		if m.State == claims.Ended || m.State == claims.Open {
-			notMergedLater[m.Key()] = true
-		}
-		if m.Hinted {
-			hinted[m.Key()] = true
-		}
-	}
-	for i, m := range t.Mentions { // by now, "later" covers the whole text
-		t.Mentions[i].SaidEnded = t.isIn(endedLater, m.Ref) || t.isIn(hinted, m.Ref)
+		t.Mentions = append(t.Mentions, said)
 	}
 	return t
 }
 
-func reposByNumber(mentions []claims.Mention) map[int]schema.Repo {
-	repos := map[int]schema.Repo{}
-	for _, m := range mentions {
-		repo := schema.Ref{Repo: cmp.Or(m.Repo, m.Beside)}.Key().Repo
-		switch earlier, given := repos[m.Number]; {
-		case repo.IsZero():
-		case given && earlier != repo:
-			repos[m.Number] = schema.Repo{}
-		default:
-			repos[m.Number] = repo
-		}
-	}
-	return repos
-}
-
-// isIn takes #5 and acme/api#5 for the same pull request, since a false alarm
-// costs more than a miss.
-func (t Text) isIn(set map[schema.Ref]bool, ref schema.Ref) bool {
-	named := schema.Ref{Repo: cmp.Or(ref.Repo, t.repos[ref.Number]), Number: ref.Number}
-	return set[named.Key()] || set[schema.Ref{Number: ref.Number}]
-}
-
-// Ambiguous reports whether the text gives a number with another repository
-// than home, so that nobody can tell which is meant where it stands alone.
-func (t Text) Ambiguous(number int, home schema.Repo) bool {
-	repo, given := t.repos[number]
-	return given && repo.Key() != home.Key()
-}
+// Elsewhere reports whether a bare number may be another repository's than home.
+func (m Mention) Elsewhere(home schema.Repo) bool { return m.read != nil && m.read.Elsewhere(home) }
 
 // ByPull makes one of all the mentions of each pull request. Each must have its repository.
 func ByPull(mentions []Mention) []Mention {
