@@ -1,0 +1,40 @@
+// Package clients holds all that stillopen knows of each agent client, in a
+// file for each: the events that it sends, the replies that it takes, and where
+// and how its settings name a server and a hook.
+package clients
+
+import (
+	"slices"
+
+	"stillopen/cmd/stillopen/internal/agent"
+)
+
+// All returns the clients, in the order in which they are shown.
+func All() []Client {
+	return []Client{claude(), codex(), gemini(), copilot(), cursor()}
+}
+
+// A Client is one program that runs an agent.
+type Client struct {
+	Name   string  // on stillopen's command line
+	Events []Event // those that the hook is installed for
+
+	// Dialect is nil for a client that speaks as Claude Code does.
+	// Any other's hook is run with --client and the client's name.
+	Dialect Dialect
+}
+
+// An Event is a client's name for a moment in a session.
+type Event struct {
+	Name   string
+	Moment agent.Moment
+}
+
+// moment returns when the client sends the named event, or [agent.Ignored] if the hook has no use for it.
+func (c Client) moment(name string) agent.Moment {
+	i := slices.IndexFunc(c.Events, func(e Event) bool { return e.Name == name })
+	if i < 0 {
+		return agent.Ignored
+	}
+	return c.Events[i].Moment
+}
