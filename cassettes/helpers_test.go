@@ -22,7 +22,7 @@ func request(limit int, numbers ...int) schema.Request {
 	return schema.Request{Repo: schema.Repo{Owner: "acme", Name: "board"}, State: schema.Open, Limit: limit, BelievedOpen: numbers}
 }
 
-func live(fake *githubtest.GitHub) github.Source {
+func live(fake *githubtest.GitHub) github.Asker {
 	return github.NewClient(github.Config{Endpoint: "https://github.invalid/graphql", Transport: fake, Credential: github.Token(testToken, "")})
 }
 
@@ -63,7 +63,7 @@ func write(tb testing.TB, path, text string) {
 func content(path string) string { return string(must(os.ReadFile(path))) }
 
 // outcome makes a call, and sums it up as its code, or as its rows and verdicts.
-func outcome(ctx context.Context, source github.Source, req schema.Request) string {
+func outcome(ctx context.Context, source github.Asker, req schema.Request) string {
 	answer, err := source.Ask(ctx, req, "")
 	if failure, ok := errors.AsType[*schema.Error](err); ok {
 		return string(failure.Code)
@@ -83,7 +83,7 @@ func outcome(ctx context.Context, source github.Source, req schema.Request) stri
 	return strings.Join(words, ", ")
 }
 
-func expect(tb testing.TB, source github.Source, req schema.Request, want string) {
+func expect(tb testing.TB, source github.Asker, req schema.Request, want string) {
 	tb.Helper()
 	if got := outcome(tb.Context(), source, req); got != want {
 		tb.Errorf("%+v: got %q, want %q", req, got, want)

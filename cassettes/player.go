@@ -18,7 +18,7 @@ var demo string
 // DemoRepo is the repository that [Demo] holds.
 const DemoRepo = "acme/board"
 
-// A Player is the [github.Source] that answers from a cassette. It is safe for
+// A Player is the [github.Asker] that answers from a cassette. It is safe for
 // concurrent use.
 type Player struct {
 	entries   []entry // in the order recorded, each with its call made normal
@@ -64,7 +64,7 @@ func load(path string, data []byte) (*Player, error) {
 	return p, nil
 }
 
-// Ask implements [github.Source]. Recordings of the same call answer in order,
+// Ask implements [github.Asker]. Recordings of the same call answer in order,
 // and the last repeats. Otherwise the latest success that covers the call
 // answers. Otherwise the call fails with [schema.ReplayMiss].
 func (p *Player) Ask(_ context.Context, req schema.Request, _ string) (github.Answer, error) {

@@ -9,11 +9,11 @@ import (
 	"stillopen/schema"
 )
 
-// A Recorder is the [github.Source] that asks another, and adds each call's
+// A Recorder is the [github.Asker] that asks another, and adds each call's
 // last exchange to a cassette before the call returns. It is safe for
 // concurrent use, and beside other recorders of the same file.
 type Recorder struct {
-	live github.Source
+	live github.Asker
 
 	nextMu sync.Mutex
 	next   *batch // the one that a call joins now
@@ -34,7 +34,7 @@ type batch struct {
 // came from. A file that is not a cassette is refused and left alone, and so is
 // one that cannot be replaced. If another recorder holds the file's lock for
 // too long, the error wraps [context.DeadlineExceeded].
-func Record(path, origin string, live github.Source) (*Recorder, error) {
+func Record(path, origin string, live github.Asker) (*Recorder, error) {
 	f, err := openFile(path, origin)
 	if err != nil {
 		return nil, about("cassette", path, err)
@@ -42,7 +42,7 @@ func Record(path, origin string, live github.Source) (*Recorder, error) {
 	return &Recorder{live: live, next: new(batch), file: f}, nil
 }
 
-// Ask implements [github.Source]. A call that cannot be recorded fails with
+// Ask implements [github.Asker]. A call that cannot be recorded fails with
 // [schema.Internal]: a cassette with a silent gap would mislead later.
 func (r *Recorder) Ask(ctx context.Context, req schema.Request, callerToken string) (github.Answer, error) {
 	answer, failure := r.live.Ask(ctx, req, callerToken)

@@ -53,24 +53,17 @@ func (s *Scenario) Ask(_ context.Context, req schema.Request, _ string) (github.
 	return world.Ask(req, time.Now())
 }
 
-// AskBranch returns the pull requests whose headRefName is b's name, in
-// whichever fork b is. It fails as Ask does.
-func (s *Scenario) AskBranch(_ context.Context, b github.Branch) (*github.BranchPulls, error) {
+// Find implements [github.Source]. It fails as Ask does.
+func (s *Scenario) Find(_ context.Context, q github.Query) (github.Found, error) {
 	world, err := s.load()
 	if err != nil {
-		return nil, s.unreadable(err)
+		return github.Found{}, s.unreadable(err)
 	}
-	return world.AskBranch(b, time.Now())
+	return world.Find(q, time.Now())
 }
 
-// AskPulls returns some pull requests with their times and bases. It fails as Ask does.
-func (s *Scenario) AskPulls(_ context.Context, n github.Numbers) (github.Pulls, error) {
-	world, err := s.load()
-	if err != nil {
-		return github.Pulls{}, s.unreadable(err)
-	}
-	return world.AskPulls(n, time.Now())
-}
+// Detailed implements [github.Source].
+func (*Scenario) Detailed() bool { return true }
 
 // load returns what the file says now. It compares the bytes, because a file
 // can change and keep its size and its time.

@@ -129,7 +129,7 @@ func TestAScenarioIsReadAtEachCall(t *testing.T) {
 	write(t, s.path, "acme/board:\n- {numbr: 1}")
 	for range 2 { // the last good content is never used
 		_, err := s.Ask(t.Context(), request(1, 1), "")
-		_, branchErr := s.AskBranch(t.Context(), github.Branch{Repo: s.Repo(), Name: "fix"})
+		_, branchErr := s.Find(t.Context(), github.Query{Repo: s.Repo()})
 		for _, err := range []error{err, branchErr} {
 			if !strings.HasPrefix(fmt.Sprint(err), "internal: scenario "+s.path+": line 2: ") {
 				t.Errorf("got %v", err)
@@ -166,7 +166,7 @@ func TestAScenarioIsCheckedNow(t *testing.T) {
 		if got := must(s.Ask(t.Context(), request(1, 1), "")).Result.CheckedAt; got != want {
 			t.Errorf("a call: %s", got)
 		}
-		if got := must(s.AskBranch(t.Context(), github.Branch{Repo: s.Repo(), Name: "fix"})).CheckedAt; got != want {
+		if got := must(s.Find(t.Context(), github.Query{Repo: s.Repo()})).CheckedAt; got != want {
 			t.Errorf("a branch: %s", got)
 		}
 	})

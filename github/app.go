@@ -9,9 +9,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/golang-jwt/jwt/v5"
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"stillopen/github/internal/wire"
 	"stillopen/schema"
 )
 
@@ -26,7 +28,8 @@ const (
 
 // App returns the credential of a GitHub App, given its id or client id and
 // its private key. It uses the App's installation for each repository's owner,
-// with tokens that can only read pull requests and the names of teams.
+// with tokens that can only read pull requests and the names of teams, and
+// checks if [Config.Standing] is set.
 func App(id string, keyPEM []byte) (Credential, error) {
 	key, err := jwt.ParseRSAPrivateKeyFromPEM(keyPEM)
 	if err != nil {
@@ -121,10 +124,29 @@ func (a *app) recall(owner string) *schema.Error {
 	return nil
 }
 
-// permissions are the two that stillopen uses, each "read", "write" or "".
+// permissions are those that stillopen uses, each "read", "write" or "".
 type permissions struct {
-	PullRequests string `json:"pull_requests"`
-	Members      string `json:"members"`
+	PullRequests string `json:"pull_requests,omitzero"`
+	Members      string `json:"members,omitzero"`
+	Checks       string `json:"checks,omitzero"`
+	Statuses     string `json:"statuses,omitzero"`
+}
+
+// least returns the permissions to ask a token for, given those of the
+// installation. To ask for one that it lacks would fail the request.
+func least(has permissions, standing bool) permissions {
+	readIf := func(granted string) string {
+		if granted == "" {
+			return ""
+		}
+		return "read"
+	}
+	wanted := permissions{PullRequests: "read", Members: readIf(has.Members)}
+	if standing {
+		wanted.Checks = readIf(has.Checks)
+		wanted.Statuses = readIf(has.Statuses)
+	}
+	return wanted
 }
 
 // mint finds the owner's installation, and gets a token for it. It asks by
@@ -132,33 +154,33 @@ type permissions struct {
 // repositories share the outcome.
 func (a *app) mint(ctx context.Context, c *Client, owner string) (token, *schema.Error) {
 	var installation struct {
-		ID          int64        `json:"id"`
-		SuspendedAt *string      `json:"suspended_at"`
-		Permissions *permissions `json:"permissions"`
+		ID          int64                   `json:"id"`
+		SuspendedAt *string                 `json:"suspended_at"`
+		Permissions wire.Field[permissions] `json:"permissions"`
 	}
 	failure := a.api.ask(ctx, c, owner, http.MethodGet, "/orgs/"+owner+"/installation", nil, &installation)
 	if failure != nil && failure.Code == schema.RepositoryNotFound {
 		failure = a.api.ask(ctx, c, owner, http.MethodGet, "/users/"+owner+"/installation", nil, &installation)
 	}
-	// Without a list of permissions, a token gets all that the App has.
-	least := `{"permissions":{"pull_requests":"read"}}`
-	switch has := installation.Permissions; {
+	has := installation.Permissions
+	switch {
 	case failure != nil:
 		return token{}, failure
 	case installation.SuspendedAt != nil:
 		return token{}, badInstallation(owner, "is suspended. Ask whoever suspended it to lift that.")
-	case has != nil && has.PullRequests == "":
+	case has.OK() && has.Value.PullRequests == "":
 		return token{}, badInstallation(owner, lacksPermission)
-	case has != nil && has.Members != "":
-		least = `{"permissions":{"pull_requests":"read","members":"read"}}`
 	}
+
+	// Without a list of permissions, a token gets all that the App has.
+	body, _ := json.Marshal(map[string]permissions{"permissions": least(has.Value, c.standing)}) // constants always marshal
 
 	var minted struct {
 		Token     string    `json:"token"`
 		ExpiresAt time.Time `json:"expires_at"`
 	}
 	path := fmt.Sprintf("/app/installations/%d/access_tokens", installation.ID)
-	if failure := a.api.ask(ctx, c, owner, http.MethodPost, path, []byte(least), &minted); failure != nil {
+	if failure := a.api.ask(ctx, c, owner, http.MethodPost, path, body, &minted); failure != nil {
 		return token{}, failure
 	}
 	if !sendable(minted.Token) {

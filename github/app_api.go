@@ -74,7 +74,7 @@ func readREST(ctx context.Context, x *Exchange, owner string, out any) *schema.E
 	switch {
 	case x.Status == http.StatusUnauthorized:
 		return &schema.Error{Code: schema.Unauthorized, Message: "GitHub refused the App. Check --app-id, --app-key-file and the server's clock."}
-	case x.rateLimited(wire.ReadFaults(x.Body)):
+	case x.rateLimited(wire.Decode(x.Body, nil, nil).Faults()):
 		return limitedByGitHub(x.retryIn())
 	case x.Status == http.StatusNotFound:
 		return &schema.Error{Code: schema.RepositoryNotFound, Message: "the repository is missing, or invisible to this GitHub App, which is not installed for " +

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"sync/atomic"
 
 	"stillopen/github/internal/wire"
 	"stillopen/schema"
@@ -18,6 +19,10 @@ type Config struct {
 	// Credential is the server's own, for calls that bring no token of their
 	// caller's. If it is nil, each call must bring one.
 	Credential Credential
+
+	// Standing says that queries may ask for a [Standing]. A GitHub App's tokens
+	// can then read checks and commit statuses too, if its installation may.
+	Standing bool
 }
 
 // A Client is the [Source] that asks GitHub. It is safe for concurrent use,
@@ -26,7 +31,12 @@ type Client struct {
 	*sender
 	endpoint   string
 	credential Credential
+	standing   bool
 	budgets    *budgets
+
+	// lacked is the [fieldSet] that the server has said it does not have. To ask
+	// for one again would double the requests to an older Enterprise Server.
+	lacked atomic.Uint32
 }
 
 // NewClient returns a Client. It looks for no token until the first call.
@@ -38,11 +48,12 @@ func NewClient(cfg Config) *Client {
 		},
 		endpoint:   cfg.Endpoint,
 		credential: cfg.Credential,
+		standing:   cfg.Standing,
 		budgets:    newBudgets(),
 	}
 }
 
-// Ask implements [Source]. ctx bounds the whole call, waits included. A
+// Ask implements [Asker]. ctx bounds the whole call, waits included. A
 // callerToken that is not empty is the only one that the call will use.
 func (c *Client) Ask(ctx context.Context, req schema.Request, callerToken string) (Answer, error) {
 	q := &listQuestion{req: req}

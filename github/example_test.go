@@ -36,7 +36,7 @@ func ExampleClient_Ask() {
 	// 99999999 is not-found
 }
 
-func ExampleClient_AskBranch() {
+func ExampleClient_Find() {
 	fake := githubtest.New()
 	fake.Put("acme/board",
 		githubtest.PullRequest{Number: 12, State: "MERGED", HeadRefName: "fix-login"},
@@ -44,15 +44,14 @@ func ExampleClient_AskBranch() {
 	client := github.NewClient(github.Config{Endpoint: "https://api.github.com/graphql", Transport: fake, Credential: github.Token("a-token", "GH_TOKEN")})
 
 	board := schema.Repo{Owner: "acme", Name: "board"}
-	pulls, err := client.AskBranch(context.Background(), github.Branch{Repo: board, Head: board, Name: "fix-login"})
+	found, err := client.Find(context.Background(), github.Query{Repo: board, Branches: []github.Branch{{Repo: board, Name: "fix-login"}}})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("open:", pulls.Open, "doubtful:", pulls.Doubtful)
-	fmt.Println(pulls.Ended[0].Number, "is", pulls.Ended[0].State)
-	// Output:
-	// open: [] doubtful: false
-	// 12 is MERGED
+	for _, pull := range found.Branches[0].Pulls {
+		fmt.Println(pull.Ref, "is", pull.State)
+	}
+	// Output: acme/board#12 is MERGED
 }
 
 // A kept exchange is read as a live one is, and a failure has a code.

@@ -1,20 +1,12 @@
 package github
 
 import (
-	"context"
 	"net/http"
 	"time"
 
 	"stillopen/github/internal/wire"
 	"stillopen/schema"
 )
-
-// A Source answers requests: GitHub itself, or a cassette.
-type Source interface {
-	// Ask answers req, or fails with a [*schema.Error]. callerToken is the
-	// caller's own GitHub token, if callers bring one.
-	Ask(ctx context.Context, req schema.Request, callerToken string) (Answer, error)
-}
 
 // An Answer is what a call learned. A call that fails has one too, with no Result.
 type Answer struct {

@@ -34,7 +34,7 @@ func (x *Exchange) failure(repo schema.Repo, f wire.Faults) *schema.Error {
 	case f.TooHeavy, x.badGateway() && x.Took >= slowGateway:
 		return &schema.Error{Code: schema.TooHeavy,
 			Message: "GitHub gave up on the query. Try again with a lower limit; limit 1 is enough to check believedOpen."}
-	case f.UnknownField:
+	case len(f.UnknownFields) > 0:
 		return unavailable("the server refused the query", "It lacks a field that stillopen needs, and may be too old: ask its administrator to upgrade it.", nil)
 	case x.Status == http.StatusOK:
 		return unavailable("GitHub's answer was incomplete, too large or not the expected JSON", "Try again; if it lasts, --log-level debug shows the answer.", nil)

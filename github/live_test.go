@@ -41,17 +41,12 @@ func TestLive(t *testing.T) {
 		t.Errorf("got %v from %s", got, checked.Exchange.Body)
 	}
 	name := listed.Result.PullRequests[0].HeadRefName
-	if pulls, err := c.AskBranch(ctx, Branch{Repo: repo, Head: repo, Name: name, Number: merged}); err != nil || len(pulls.Ended) != 1 {
-		t.Errorf("a branch's pull request, by number: %+v, %v", pulls, err)
+	found, err := c.Find(ctx, Query{Repo: repo, Numbers: []int{merged}, Branches: []Branch{{repo, name}}, Ended: true, Standing: true, History: true})
+	if err != nil {
+		t.Fatal(err)
 	}
-	if pulls, err := c.AskBranch(ctx, Branch{Repo: repo, Head: repo, Name: "no-such-branch"}); err != nil || pulls.Doubtful {
-		t.Errorf("a branch's pull requests, by name: %+v, %v", pulls, err)
-	}
-	for _, stacks := range []bool{false, true} {
-		got, err := c.AskPulls(ctx, Numbers{Repo: repo, Numbers: []int{merged}, Stacks: stacks})
-		if err != nil || got.Newest < merged || got.Pulls[0].State != "MERGED" || got.Pulls[0].Base == "" {
-			t.Errorf("a pull request's base, with stacks %t: %+v, %v", stacks, got, err)
-		}
+	if p := found.Pulls[0]; found.Newest < merged || p.State != Merged || p.Base == "" || !p.History.Known || p.Stacked == "" {
+		t.Errorf("a pull request's details: %+v, with %d the newest", p, found.Newest)
 	}
 	req.Repo.Name = "no-such-repository"
 	if _, err := c.Ask(ctx, req, ""); codeOf(err) != schema.RepositoryNotFound {

@@ -52,7 +52,7 @@ func (u *upstream) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 }
 
-func (u *upstream) client(credential github.Credential) github.Source {
+func (u *upstream) client(credential github.Credential) github.Asker {
 	return github.NewClient(github.Config{Endpoint: "https://github.invalid/graphql", Transport: u, Credential: credential})
 }
 

@@ -19,4 +19,4 @@ type RemoteConfig struct {
 // Remote returns the source that asks a stillopen server's tool, in one HTTP request
 // a call. It is safe for concurrent use. A result that the tool could not have given
 // fails the call, and the server's own words go only to the context's debug log.
-func Remote(cfg RemoteConfig) github.Source { return remote.Source(cfg) }
+func Remote(cfg RemoteConfig) github.Asker { return remote.Source(cfg) }

@@ -13,7 +13,7 @@ import (
 
 // Config describes a [Server]. Source, Host and Timeout are required.
 type Config struct {
-	Source  github.Source
+	Source  github.Asker
 	Host    string        // the GitHub host that repository URLs must be on
 	Timeout time.Duration // for a whole call
 

@@ -2,35 +2,10 @@ package githubtest
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
-
-// A PullRequest is what the fake knows of one. The other fields that a query
-// can select are made up from its number and state.
-type PullRequest struct {
-	Number    int
-	State     string // OPEN, CLOSED or MERGED
-	Title     string
-	Author    string   // "" for a deleted account
-	Reviewers []string // logins, and ORG/SLUG for teams
-
-	// HeadRepo is the OWNER/NAME of the fork that it comes from, if any. A fork
-	// that was never given to [GitHub.Put] is a deleted or hidden one.
-	HeadRepo string
-
-	Stacked bool // it is in one of GitHub's own stacks
-
-	// These are made up too, if they are zero.
-	HeadRefName string // topic-NUMBER
-	BaseRefName string // main
-	HeadRefOid  string
-	CreatedAt   time.Time
-	MergedAt    time.Time // a day after its creation; if it is CLOSED, when it was closed
-}
 
 type repository struct {
 	name  string
@@ -73,74 +48,7 @@ func board() []PullRequest {
 	}
 }
 
-// complete makes up what p leaves out.
-func (r *repository) complete(p PullRequest) PullRequest {
-	commit := sha256.Sum256(fmt.Append(nil, r.name, p.Number))
-	p.HeadRepo = cmp.Or(p.HeadRepo, r.name)
-	p.HeadRefName = cmp.Or(p.HeadRefName, fmt.Sprint("topic-", p.Number))
-	p.BaseRefName = cmp.Or(p.BaseRefName, "main")
-	p.HeadRefOid = cmp.Or(p.HeadRefOid, fmt.Sprintf("%x", commit[:20]))
-	p.CreatedAt = cmp.Or(p.CreatedAt, time.Date(2026, time.July, 18, 0, 0, 0, 0, time.UTC).Add(time.Duration(min(p.Number, 1e8))*time.Minute))
-	p.MergedAt = cmp.Or(p.MergedAt, p.CreatedAt.Add(24*time.Hour))
-	return p
-}
-
 func (r *repository) id() string { return "R_" + strings.ToLower(r.name) }
-
-// fields returns r's pull request p as a GraphQL object.
-func (g *GitHub) fields(r *repository, p PullRequest, token string) value {
-	head := g.repos[strings.ToLower(p.HeadRepo)]
-	v := value{
-		"number":            p.Number,
-		"title":             p.Title,
-		"url":               fmt.Sprintf("https://github.com/%s/pull/%d", r.name, p.Number),
-		"createdAt":         p.CreatedAt.UTC().Format(time.RFC3339),
-		"state":             p.State,
-		"isDraft":           false,
-		"baseRefName":       p.BaseRefName,
-		"headRefName":       p.HeadRefName,
-		"headRefOid":        p.HeadRefOid,
-		"isCrossRepository": head != r,
-		"mergeStateStatus":  "UNKNOWN",
-		"reviewRequests": resolver(func(args value) any {
-			return connection(p.Reviewers, args, func(login string) value {
-				return value{"requestedReviewer": reviewer(login, token)}
-			})
-		}),
-	}
-	if head != nil {
-		v["headRepository"] = value{"id": head.id()}
-	}
-	if p.Stacked {
-		v["stack"] = value{"id": "S_1"}
-	}
-	if p.State != "OPEN" {
-		v["closedAt"] = p.MergedAt.UTC().Format(time.RFC3339)
-	}
-	if p.Author != "" {
-		v["author"] = value{"__typename": "User", "login": p.Author}
-	}
-	switch {
-	case p.State == "MERGED":
-		v["mergedAt"] = p.MergedAt.UTC().Format(time.RFC3339)
-	case p.State == "OPEN" && len(p.Reviewers) > 0:
-		v["reviewDecision"], v["mergeStateStatus"] = "REVIEW_REQUIRED", "BLOCKED"
-	case p.State == "OPEN":
-		v["mergeStateStatus"] = "CLEAN"
-	}
-	return v
-}
-
-func reviewer(login, token string) any {
-	switch {
-	case !strings.Contains(login, "/"):
-		return value{"__typename": "User", "login": login}
-	case strings.Contains(token, NoMembers):
-		return queryError{Type: "FORBIDDEN", Message: "Resource not accessible by integration"}
-	default:
-		return value{"__typename": "Team", "combinedSlug": login}
-	}
-}
 
 // root returns the Query object, as the given token sees it.
 func (g *GitHub) root(token string) value {
@@ -160,7 +68,7 @@ func (g *GitHub) root(token string) value {
 				return g.fields(repo, repo.pulls[i], token)
 			}),
 			"pullRequests": resolver(func(args value) any {
-				return connection(repo.list(args), args, func(p PullRequest) value { return g.fields(repo, p, token) })
+				return connection(repo.list(args), args, func(p PullRequest) any { return g.fields(repo, p, token) })
 			}),
 		}
 	})}
@@ -184,16 +92,16 @@ func (r *repository) list(args value) []PullRequest {
 	return pulls
 }
 
-func connection[T any](items []T, args value, fields func(T) value) any {
+func connection[T any](items []T, args value, fields func(T) any) any {
 	first := integer(args["first"])
 	if first < 1 || first > 100 {
 		return queryError{Type: "EXCESSIVE_PAGINATION", Message: "The `first` limit is 100 records."}
 	}
-	nodes := make([]value, min(first, len(items)))
+	nodes := make([]any, min(first, len(items)))
 	for i := range nodes {
 		nodes[i] = fields(items[i])
 	}
-	return value{"nodes": nodes, "pageInfo": value{"hasNextPage": len(items) > first}}
+	return value{"nodes": nodes, "totalCount": len(items), "pageInfo": value{"hasNextPage": len(items) > first}}
 }
 
 // integer reads an Int that came as a literal or as a JSON variable.
@@ -207,4 +115,8 @@ func integer(v any) int {
 
 func notFound(format string, args ...any) queryError {
 	return queryError{Type: "NOT_FOUND", Message: fmt.Sprintf(format, args...)}
+}
+
+func forbidden() queryError {
+	return queryError{Type: "FORBIDDEN", Message: "Resource not accessible by integration"}
 }

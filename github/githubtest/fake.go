@@ -22,6 +22,8 @@ const (
 	Revoked   = "revoked"   // gets 401
 	NoOrg     = "noorg"     // a classic token without read:org
 	NoMembers = "nomembers" // an App's token without "Members: read"
+	NoChecks  = "nochecks"  // cannot read the rollup of a pull request's checks
+	NoRuns    = "noruns"    // can read the rollup's state, but not its runs
 )
 
 // A GitHub is a fake that can be served over HTTP, or used directly as a
@@ -29,8 +31,9 @@ const (
 type GitHub struct {
 	schema *ast.Schema
 
-	mu    sync.RWMutex
-	repos map[string]*repository
+	mu                 sync.RWMutex
+	repos              map[string]*repository
+	lacked, outOfScope []string // names of fields
 }
 
 // New returns a fake that holds acme/board, and the empty acme/empty.

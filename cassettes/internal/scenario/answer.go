@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -61,76 +60,4 @@ func (w *World) reply(req schema.Request) (status int, r reply) {
 		r.lookUp(n, repo.find(n))
 	}
 	return http.StatusOK, r
-}
-
-// AskPulls looks up n's numbers, and fails as Ask does. A scenario has no
-// stacks. Nor does it say which pull request is the newest, since a test's low
-// numbers must not be taken for old ones.
-func (w *World) AskPulls(n github.Numbers, now time.Time) (github.Pulls, error) {
-	answer, err := w.Ask(schema.Request{Repo: n.Repo, State: schema.Open, Limit: 1, BelievedOpen: append([]int{}, n.Numbers...)}, now)
-	if err != nil {
-		return github.Pulls{}, err
-	}
-	doubts := answer.Result.Belief.Unverifiable
-	var pulls github.Pulls
-	for _, number := range n.Numbers {
-		if i := slices.IndexFunc(doubts, func(u schema.Unverifiable) bool { return u.Number == number }); i >= 0 {
-			pulls.Pulls = append(pulls.Pulls, github.Pull{Number: number, Doubt: doubts[i].Reason})
-		} else {
-			pulls.Pulls = append(pulls.Pulls, w.repos[n.Repo.Key()].find(number).details())
-		}
-	}
-	return pulls, nil
-}
-
-// details leaves out a time of creation that is made up. That must not show
-// that a branch carries p, and no commit is older than the zero time.
-func (p *pull) details() github.Pull {
-	d := github.Pull{
-		Number: p.Number, State: p.State, Created: p.created, Base: p.BaseRefName, HeadOid: strings.ToLower(p.HeadRefOid),
-		Carried: p.created.IsZero() && !p.hasHead,
-	}
-	if p.endedAt != nil {
-		d.Ended = timeOf(*p.endedAt)
-	}
-	if p.MergedAt != nil {
-		d.MergedAt = *p.MergedAt
-	}
-	return d
-}
-
-// AskBranch finds b's pull requests by its name alone, since a scenario has no
-// forks, and then asks about their numbers. It fails as Ask does.
-func (w *World) AskBranch(b github.Branch, now time.Time) (*github.BranchPulls, error) {
-	repo, pulls := w.repos[b.Repo.Key()], new(github.BranchPulls)
-	numbers := []int{}
-	for _, p := range repo.pulls {
-		if p.HeadRefName == b.Name {
-			numbers = append(numbers, p.Number)
-		}
-		if p.BaseRefName == b.Name {
-			pulls.IsBase = true
-			pulls.BaseOf++
-		}
-	}
-	if b.Number != 0 {
-		numbers = []int{b.Number}
-	}
-	answer, err := w.Ask(schema.Request{Repo: b.Repo, State: schema.Open, Limit: 1, BelievedOpen: numbers}, now)
-	if err != nil {
-		return nil, err
-	}
-	belief := answer.Result.Belief
-	pulls.CheckedAt = answer.Result.CheckedAt
-	pulls.Doubtful = len(belief.Unverifiable) > 0
-	pulls.Open = belief.StillOpen
-	for _, number := range belief.StillOpen {
-		pulls.Pulls = append(pulls.Pulls, repo.find(number).details())
-	}
-	for _, ended := range belief.Falsified {
-		p := repo.find(ended.Number).details()
-		pulls.Pulls = append(pulls.Pulls, p)
-		pulls.Ended = append(pulls.Ended, github.EndedPull{Falsified: ended, Created: p.Created, HeadOid: p.HeadOid, Base: p.Base, Carried: p.Carried})
-	}
-	return pulls, nil
 }

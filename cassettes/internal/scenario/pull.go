@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"stillopen/github"
 	"stillopen/schema"
 )
 
@@ -18,6 +19,9 @@ type pull struct {
 	created time.Time     // zero unless the entry gives it
 	endedAt *string       // when it merged or was closed
 	hasHead bool          // the entry gives headRefOid
+
+	checks        *github.Checks
+	forcePushedAt *string
 }
 
 // A field is a key that a mapping may have, and what to do with its value.
@@ -44,6 +48,8 @@ func (p *pull) fields() []field {
 		{"headRefOid", into(&p.HeadRefOid, commitID)},
 		{"mergeStateStatus", into(&p.MergeStateStatus, orNull(word))},
 		{"closedAt", into(&p.endedAt, orNull(moment))},
+		{"checks", into(&p.checks, orNull(oneOf(github.Passing, github.Failing, github.Pending)))},
+		{"forcePushedAt", into(&p.forcePushedAt, orNull(moment))},
 		{"unverifiable", into(&p.staged, oneOf(schema.Reasons()...))},
 	}
 }

@@ -183,8 +183,8 @@ func TestACommitIDIsWholeOrShort(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		got, err := w.AskBranch(github.Branch{Repo: w.First, Name: "fix"}, now())
-		if err != nil || got.Ended[0].HeadOid != strings.ToLower(id) || got.Ended[0].Carried {
+		got, err := w.Find(github.Query{Repo: w.First, Numbers: []int{1}}, now())
+		if err != nil || got.Pulls[0].Head != strings.ToLower(id) || got.Pulls[0].Carried {
 			t.Errorf("%q: got %+v, %v", id, got, err)
 		}
 	}
@@ -197,76 +197,9 @@ func TestARepositoryFailsWithItsCode(t *testing.T) {
 		}
 		w := mustParse(t, "a/b: "+string(code))
 		_, err := w.Ask(schema.Request{Repo: w.First, State: schema.Open, Limit: 1}, now())
-		_, branchErr := w.AskBranch(github.Branch{Repo: w.First, Name: "fix"}, now())
+		_, branchErr := w.Find(github.Query{Repo: w.First}, now())
 		if codeOf(err) != code || codeOf(branchErr) != code {
 			t.Errorf("%s: got %v and %v", code, err, branchErr)
-		}
-	}
-}
-
-func TestBranches(t *testing.T) {
-	w := mustParse(t, `
-a/b:
-  - {number: 1, headRefName: fix, state: closed}
-  - {number: 2, headRefName: fix, state: merged, mergedAt: 2026-07-30, headRefOid: ABCDEF0123456789ABCDEF0123456789ABCDEF01, baseRefName: release}
-  - {number: 3, headRefName: fix, state: closed, createdAt: 2026-07-29}
-  - {number: 4, headRefName: release}
-  - {number: 5, headRefName: release}
-  - {number: 6, headRefName: odd, state: merged, unverifiable: lookup-error}
-a/busy: rate-limited`)
-	madeUp := func(n int) string { return w.repos["a/b"].find(n).HeadRefOid }
-	for _, tc := range []struct {
-		branch github.Branch
-		want   github.BranchPulls
-	}{
-		{github.Branch{Name: "fix"}, github.BranchPulls{Ended: []github.EndedPull{
-			{Falsified: schema.Falsified{Number: 3, State: "CLOSED"}, Created: timeOf("2026-07-29T00:00:00Z"), HeadOid: madeUp(3), Base: "main"},
-			{Falsified: schema.Falsified{Number: 2, State: "MERGED", MergedAt: new("2026-07-30T00:00:00Z")}, HeadOid: "abcdef0123456789abcdef0123456789abcdef01", Base: "release"},
-			{Falsified: schema.Falsified{Number: 1, State: "CLOSED"}, HeadOid: madeUp(1), Base: "main", Carried: true},
-		}}},
-		{github.Branch{Name: "release"}, github.BranchPulls{Open: []int{5, 4}, IsBase: true, BaseOf: 1}},
-		{github.Branch{Name: "main"}, github.BranchPulls{IsBase: true, BaseOf: 5}},
-		{github.Branch{Name: "FIX"}, github.BranchPulls{}},
-		{github.Branch{Name: "odd"}, github.BranchPulls{Doubtful: true}},
-		{github.Branch{Name: "fix", Number: 4}, github.BranchPulls{Open: []int{4}}},
-		{github.Branch{Name: "fix", Number: 99}, github.BranchPulls{Doubtful: true}},
-	} {
-		tc.branch.Repo, tc.want.CheckedAt = w.First, "2027-01-01T00:00:00.000Z"
-		got, err := w.AskBranch(tc.branch, now())
-		if diff := cmp.Diff(&tc.want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(github.BranchPulls{}, "Pulls")); diff != "" || len(got.Pulls) != len(got.Open)+len(got.Ended) {
-			t.Errorf("%+v: %v\n%s", tc.branch, err, diff)
-		}
-	}
-	for name, want := range map[string]schema.Code{"busy": schema.RateLimited, "absent": schema.RepositoryNotFound} {
-		if _, err := w.AskBranch(github.Branch{Repo: schema.Repo{Owner: "a", Name: name}, Name: "fix"}, now()); codeOf(err) != want {
-			t.Errorf("%s: %v", name, err)
-		}
-	}
-}
-
-func TestPullsHaveTimesThatFitThoseGiven(t *testing.T) {
-	w, err := Parse(File{Name: "f.yaml", Data: []byte(`a/b:
-  - {number: 1, state: closed, closedAt: 2026-07-30, baseRefName: a}
-  - {number: 2, state: closed, createdAt: 2026-07-29}
-  - {number: 3, state: merged}
-  - {number: 4, unverifiable: unresolved}`)})
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := w.AskPulls(github.Numbers{Repo: w.First, Numbers: []int{1, 2, 3, 4, 5}}, now())
-	want := github.Pulls{Pulls: []github.Pull{
-		{Number: 1, State: "CLOSED", Ended: timeOf("2026-07-30T00:00:00Z"), Base: "a", Carried: true},
-		{Number: 2, State: "CLOSED", Created: timeOf("2026-07-29T00:00:00Z"), Ended: timeOf("2026-07-29T00:00:00Z"), Base: "main"},
-		{Number: 3, State: "MERGED", MergedAt: "2020-01-01T01:03:00Z", Ended: timeOf("2020-01-01T01:03:00Z"), Base: "main", Carried: true},
-		{Number: 4, Doubt: schema.Unresolved},
-		{Number: 5, Doubt: schema.NotFound},
-	}}
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(github.Pull{}, "HeadOid")); diff != "" || err != nil {
-		t.Error(err, diff)
-	}
-	for _, slip := range []string{"closedAt: 2026-07-30", "state: merged, closedAt: 2026-07-30", "state: closed, createdAt: 2026-07-31, closedAt: 2026-07-30"} {
-		if _, err := Parse(File{Name: "f.yaml", Data: []byte("a/b: [{number: 1, " + slip + "}]")}); err == nil || !strings.HasPrefix(err.Error(), "line 1: closedAt: ") {
-			t.Errorf("%s: %v", slip, err)
 		}
 	}
 }

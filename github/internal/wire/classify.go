@@ -1,75 +1,72 @@
 package wire
 
-import "stillopen/schema"
+import (
+	"slices"
 
-// A lookup is the part of a pull request's row that a verdict rests on.
-type lookup struct {
-	row, number, state, mergedAt value
+	"stillopen/schema"
+)
+
+// A Lookup is the part of a pull request's row that a verdict rests on. Any
+// struct that embeds it is a [Row].
+type Lookup struct {
+	Number   Field[int]    `json:"number"`
+	State    Field[string] `json:"state"`
+	MergedAt Field[Time]   `json:"mergedAt"`
 }
 
-// read reads key's value, if it is one of l's.
-func (l *lookup) read(s *scanner, key string) {
-	switch key {
-	case "number":
-		s.keep(&l.number)
-	case "state":
-		s.keep(&l.state)
-	case "mergedAt":
-		s.keep(&l.mergedAt)
+// A Row is a pull request as some query selects it.
+type Row interface{ lookup() Lookup }
+
+func (l Lookup) lookup() Lookup { return l }
+
+// Doubt returns why the row that was looked up under [Alias] gives no verdict
+// on number, or "" if its state is the verdict. With [Lookup.Doubt] it is the
+// table in docs/tool.md: the first case that fits decides.
+func Doubt[R Row](reply Reply, number int, row Field[R]) schema.Reason {
+	l := row.Value.lookup()
+	switch errors := reply.typesAt(Repository.AppendToken(Alias(number))); {
+	case slices.Equal(errors, []string{"NOT_FOUND"}) && row.Null():
+		return schema.NotFound
+	case len(errors) > 0:
+		return schema.LookupError
+	case l.Number.Value != number:
+		return schema.Unresolved
+	default:
+		return l.Doubt()
 	}
 }
 
-// A verdict is a state, or else the reason that none can be given.
-type verdict struct {
-	state    string
-	mergedAt *string
-	doubt    schema.Reason
-}
-
-// judge is the table in docs/tool.md: the first case that fits decides.
-func judge(number int, l lookup, errorKinds []string) verdict {
-	switch state := l.state.text(); {
-	case len(errorKinds) == 1 && errorKinds[0] == "NOT_FOUND" && l.row == null:
-		return verdict{doubt: schema.NotFound}
-	case len(errorKinds) > 0:
-		return verdict{doubt: schema.LookupError}
-	case l.row != anObject || number < 1 || l.number.positive() != number:
-		return verdict{doubt: schema.Unresolved}
+// Doubt returns why l gives no verdict, or "" if its state is the verdict.
+func (l Lookup) Doubt() schema.Reason {
+	switch state := l.State.Value; {
+	case l.Number.Value < 1:
+		return schema.Unresolved
 	case state != "OPEN" && state != "CLOSED" && state != "MERGED":
-		return verdict{doubt: schema.UnrecognizedState}
-	case state == "MERGED" && !l.mergedAt.isTime(),
-		state != "MERGED" && !l.mergedAt.missing():
-		return verdict{doubt: schema.Unresolved}
+		return schema.UnrecognizedState
+	case state == "MERGED" && !l.MergedAt.OK(),
+		state != "MERGED" && !l.MergedAt.missing():
+		return schema.Unresolved
 	default:
-		return verdict{state: state, mergedAt: l.mergedAt.optional()}
+		return ""
 	}
 }
 
 // classify puts each number in exactly one bucket, by its own row and its own
 // errors alone.
-func classify(numbers []int, lookups map[int]*lookup, errs []typedError) *schema.Belief {
-	kinds := kindsByNumber(errs)
+func classify(reply Reply, numbers []int, rows []Field[Lookup]) *schema.Belief {
 	belief := &schema.Belief{StillOpen: []int{}, Falsified: []schema.Falsified{}, Unverifiable: []schema.Unverifiable{}}
-	for _, n := range numbers {
-		switch v := judge(n, *lookups[n], kinds[n]); {
-		case v.doubt != "":
-			belief.Unverifiable = append(belief.Unverifiable, schema.Unverifiable{Number: n, Reason: v.doubt})
-		case v.state == "OPEN":
+	for i, n := range numbers {
+		row := rows[i].Value
+		switch doubt := Doubt(reply, n, rows[i]); {
+		case doubt != "":
+			belief.Unverifiable = append(belief.Unverifiable, schema.Unverifiable{Number: n, Reason: doubt})
+		case row.State.Value == "OPEN":
 			belief.StillOpen = append(belief.StillOpen, n)
+		case row.State.Value == "MERGED":
+			belief.Falsified = append(belief.Falsified, schema.Falsified{Number: n, State: "MERGED", MergedAt: new(row.MergedAt.Value.Text)})
 		default:
-			belief.Falsified = append(belief.Falsified, schema.Falsified{Number: n, State: v.state, MergedAt: v.mergedAt})
+			belief.Falsified = append(belief.Falsified, schema.Falsified{Number: n, State: "CLOSED"})
 		}
 	}
 	return belief
-}
-
-// kindsByNumber returns the types of each lookup's errors.
-func kindsByNumber(errs []typedError) map[int][]string {
-	kinds := map[int][]string{}
-	for _, e := range errs {
-		if n := aliased(e.alias); n != 0 {
-			kinds[n] = append(kinds[n], e.kind)
-		}
-	}
-	return kinds
 }

@@ -10,17 +10,16 @@ import (
 	"stillopen/schema"
 )
 
-// A query has no character that JSON must escape, so it is written straight
-// into the request body. All that a caller typed travels as a variable.
+// NewestFirst is the argument that orders a list of pull requests.
+const NewestFirst = `orderBy:{field:CREATED_AT,direction:DESC}`
+
 const (
 	queryHead = `query($owner:String!,$name:String!,$states:[PullRequestState!],$limit:Int!){` +
 		`repository(owner:$owner,name:$name){` +
-		`pullRequests(states:$states,first:$limit,` + newestFirst + `){nodes{` +
+		`pullRequests(states:$states,first:$limit,` + NewestFirst + `){nodes{` +
 		`number title url createdAt author{login} state isDraft mergedAt reviewDecision ` +
 		`baseRefName headRefName headRefOid mergeStateStatus ` +
 		`reviewRequests(first:100){pageInfo{hasNextPage} nodes{requestedReviewer{__typename ...on Actor{login}`
-
-	newestFirst = `orderBy:{field:CREATED_AT,direction:DESC}`
 
 	// Fragments on Bot or EnterpriseTeam would fail on older Enterprise Servers.
 	teamFields = ` ...on Team{combinedSlug}`
@@ -28,26 +27,28 @@ const (
 	listEnd = `}}}}}`
 
 	// Lookups select no more than a verdict needs: time is GitHub's real limit.
-	lookupFields = `{number state mergedAt}`
+	lookupFields = `number state mergedAt`
 )
 
 // Query returns the request body that asks for req's list and all its numbers.
 // Without teams it selects nothing that needs the read:org scope.
 func Query(req schema.Request, teams bool) []byte {
-	b := make([]byte, 0, 1024+64*len(req.BelievedOpen))
-	b = append(b, `{"query":"`+queryHead...)
+	var query strings.Builder
+	query.WriteString(queryHead)
 	if teams {
-		b = append(b, teamFields...)
+		query.WriteString(teamFields)
 	}
-	b = append(b, listEnd...)
+	query.WriteString(listEnd)
 	for _, n := range req.BelievedOpen {
-		b = append(appendLookup(b, n), lookupFields...)
+		query.WriteString(LookUp(n, lookupFields))
 	}
+	query.WriteString(`}}`)
+
 	states := []string{strings.ToUpper(string(req.State))}
 	if req.State == schema.All {
 		states = []string{"OPEN", "CLOSED", "MERGED"}
 	}
-	return appendVariables(append(b, `}}`...), struct {
+	return Body(query.String(), struct {
 		Owner  string   `json:"owner"`
 		Name   string   `json:"name"`
 		States []string `json:"states"`
@@ -55,29 +56,21 @@ func Query(req schema.Request, teams bool) []byte {
 	}{req.Repo.Owner, req.Repo.Name, states, req.Limit})
 }
 
-// The lookup of 12 has the alias pr12. Recorded answers use these names, so
-// changing them takes a new cassette format.
-const aliasPrefix = "pr"
+// Alias returns the name that a number is looked up under: pr12 for 12. Recorded
+// answers use these names, so changing them takes a new cassette format.
+func Alias(number int) string { return "pr" + strconv.Itoa(number) }
 
-func appendLookup(b []byte, number int) []byte {
-	b = strconv.AppendInt(append(b, " "+aliasPrefix...), int64(number), 10)
-	b = strconv.AppendInt(append(b, ":pullRequest(number:"...), int64(number), 10)
-	return append(b, ')')
+// LookUp returns the part of a query that selects some fields of one pull request.
+func LookUp(number int, fields string) string {
+	return " " + Alias(number) + ":pullRequest(number:" + strconv.Itoa(number) + "){" + fields + "}"
 }
 
-// aliased returns the number whose lookup has the given alias, or else 0.
-func aliased(alias string) int {
-	digits, ok := strings.CutPrefix(alias, aliasPrefix)
-	if !ok {
-		return 0
-	}
-	return value(digits).positive()
-}
-
-// appendVariables ends the query in b, and the request body.
-func appendVariables(b []byte, variables any) []byte {
+// Body returns a request's body. All that a caller typed must travel in the variables.
+func Body(query string, variables any) []byte {
 	// Strings and integers always marshal, once invalid UTF-8 is let through.
-	text, _ := json.Marshal(variables, jsontext.AllowInvalidUTF8(true))
-	b = append(b, `","variables":`...)
-	return append(append(b, text...), '}')
+	body, _ := json.Marshal(struct {
+		Query     string `json:"query"`
+		Variables any    `json:"variables"`
+	}{query, variables}, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	return body
 }

@@ -1,147 +1,124 @@
 package wire
 
 import (
-	"math"
+	"maps"
+	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-const (
-	maxPage   = 100 // rows of a list, or reviewers of a row
-	maxErrors = 20_000
-)
+// A Reply is the part of an answer that is the same for every query.
+type Reply struct {
+	// Resolved means that there is a repository, and that the errors could be
+	// read. Otherwise none of the answer's fields may be trusted.
+	Resolved bool
 
-// A reply is the part of an answer that is the same for every query: all but the repository's fields.
-type reply struct {
-	resolved         bool // there is a repository, and its errors could be read
 	errors           []typedError
 	documentationURL string
 }
 
-// A typedError is what may be relied on in an entry of "errors".
-type typedError struct {
-	kind string // its type; "" if it has none
-	code string // of its extensions
-	saml bool
+// Decode reads an answer. It fills in the fields of the repository that inside
+// gives, and the other fields of the data that beside gives. Either may be nil.
+func Decode(body []byte, inside, beside Aliases) Reply {
+	repository := Field[Aliases]{Value: inside}
+	data := Aliases{"repository": &repository}
+	maps.Copy(data, beside)
 
-	atRepository bool   // its path is exactly ["repository"]
-	alias        string // if its path is exactly ["repository", alias]
-	inReviewer   bool   // its path goes through a requestedReviewer
-}
-
-// reply walks a whole answer. It calls inside with each key of the repository,
-// and beside with each other key of the data. What they read may be trusted only
-// if the reply is resolved.
-func (s *scanner) reply(inside, beside func(key string)) (r reply) {
-	var top, data, repository, errs, url value
-	s.object(&top, func(key string) {
-		switch key {
-		case "data":
-			s.object(&data, func(key string) {
-				if key == "repository" {
-					s.object(&repository, inside)
-				} else {
-					beside(key)
-				}
-			})
-		case "errors":
-			s.array(&errs, maxErrors, func() { r.errors = append(r.errors, s.typedError()) })
-		case "documentation_url":
-			s.keep(&url)
-		}
-	})
-	switch {
-	case !s.finished():
-		return reply{}
-	case errs != anArray && !errs.missing(): // with the errors unreadable, no row can be trusted
-		return reply{documentationURL: url.text()}
+	var answer struct {
+		Data             Field[Aliases]   `json:"data"`
+		Errors           Field[errorList] `json:"errors"`
+		DocumentationURL Field[string]    `json:"documentation_url"`
 	}
-	r.resolved = data == anObject && repository == anObject
-	r.documentationURL = url.text()
-	return r
-}
-
-func ignore(string) {}
-
-func (s *scanner) typedError() (e typedError) {
-	var entry, kind, path, extensions, code, saml value
-	var steps [2]string // the path's first two
-	var length int
-	var inReviewer bool
-	s.object(&entry, func(key string) {
-		switch key {
-		case "type":
-			s.keep(&kind)
-		case "path":
-			s.array(&path, math.MaxInt, func() {
-				step := s.next().text()
-				if length < len(steps) {
-					steps[length] = step
-				}
-				length++
-				inReviewer = inReviewer || step == "requestedReviewer"
-			})
-		case "extensions":
-			s.object(&extensions, func(key string) {
-				switch key {
-				case "code":
-					s.keep(&code)
-				case "saml_failure":
-					s.keep(&saml)
-				}
-			})
-		}
-	})
-	e.kind = kind.text()
-	if extensions == anObject {
-		e.code = code.text()
-		e.saml = saml == "true"
+	answer.Data.Value = data
+	if decode(body, &answer) != nil {
+		return Reply{}
 	}
-	if path == anArray {
-		e.inReviewer = inReviewer
-		e.atRepository = steps[0] == "repository" && length == 1
-		if steps[0] == "repository" && length == 2 {
-			e.alias = steps[1]
-		}
+	return Reply{
+		Resolved:         answer.Data.OK() && repository.OK() && answer.Errors.sound(),
+		errors:           answer.Errors.Value,
+		documentationURL: answer.DocumentationURL.Value,
 	}
-	return e
 }
 
-// Faults is what an answer's body says of why a call failed.
-type Faults struct {
-	RateLimited     bool
-	AboutRateLimits bool // its documentation_url points to a page on rate limits
-	NoRepository    bool
-	Forbidden       bool
-	SAML            bool // the token is not authorized for single sign-on
-	TooHeavy        bool
-	UnknownField    bool // the server's schema lacks a field of the query
+// Repository is the path of the repository in an answer's data. A path is a
+// JSON pointer, such as /repository/pr12/state.
+const Repository jsontext.Pointer = "/repository"
 
-	// LacksScope means that nothing was resolved, for want of a token's scope.
-	LacksScope bool
-}
-
-// ReadFaults reads an answer that holds no data, such as one of the REST API.
-func ReadFaults(body []byte) Faults { return newScanner(body).reply(ignore, ignore).faults() }
-
-func (r reply) faults() Faults {
-	f := Faults{AboutRateLimits: strings.Contains(r.documentationURL, "rate-limit") || strings.Contains(r.documentationURL, "rate_limit")}
+// ErrorsAbout returns the paths of the errors that may be about the field at
+// path: those at it, inside it or around it. An error that has no readable
+// path may be about anything, and its path is "".
+func (r Reply) ErrorsAbout(path jsontext.Pointer) (paths []jsontext.Pointer) {
 	for _, e := range r.errors {
-		f.LacksScope = f.LacksScope || e.kind == "INSUFFICIENT_SCOPES" && !r.resolved
-		if e.inReviewer {
-			continue // it hides one reviewer, so it is not why the call failed
+		if path.Contains(e.path) || e.path.Contains(path) {
+			paths = append(paths, e.path)
 		}
-		switch e.kind {
-		case "RATE_LIMIT", "RATE_LIMITED":
-			f.RateLimited = true
-		case "NOT_FOUND":
-			f.NoRepository = f.NoRepository || e.atRepository
-		case "FORBIDDEN", "INSUFFICIENT_SCOPES":
-			f.Forbidden = true
-		case "RESOURCE_LIMITS_EXCEEDED":
-			f.TooHeavy = true
-		}
-		f.SAML = f.SAML || e.saml
-		f.UnknownField = f.UnknownField || e.code == "undefinedField"
 	}
-	return f
+	return paths
+}
+
+// typesAt returns the types of the errors whose path is exactly this one.
+func (r Reply) typesAt(path jsontext.Pointer) (types []string) {
+	for _, e := range r.errors {
+		if e.path == path {
+			types = append(types, e.kind)
+		}
+	}
+	return types
+}
+
+type errorList []typedError
+
+func (l *errorList) UnmarshalJSONFrom(dec *jsontext.Decoder) (err error) {
+	*l, err = decodeArray[typedError](dec, maxErrors)
+	return err
+}
+
+// A typedError is what may be relied on in an entry of "errors": all but its message.
+type typedError struct {
+	kind      string
+	path      jsontext.Pointer
+	saml      bool
+	undefined bool   // the server's schema lacks a field of the query,
+	field     string // which has this name
+}
+
+// UnmarshalJSON never fails. A malformed entry is an error of which nothing is known.
+func (e *typedError) UnmarshalJSON(text []byte) error {
+	var entry Field[struct {
+		Type       Field[string]               `json:"type"`
+		Path       Field[list[jsontext.Value]] `json:"path"`
+		Extensions Field[struct {
+			Code        Field[string] `json:"code"`
+			FieldName   Field[string] `json:"fieldName"`
+			SAMLFailure Field[bool]   `json:"saml_failure"`
+		}] `json:"extensions"`
+	}]
+	err := entry.UnmarshalJSON(text)
+	extensions := entry.Value.Extensions.Value
+	*e = typedError{
+		kind:      entry.Value.Type.Value,
+		path:      pathOf(entry.Value.Path.Value),
+		saml:      extensions.SAMLFailure.Value,
+		undefined: extensions.Code.Value == "undefinedField",
+		field:     extensions.FieldName.Value,
+	}
+	return err
+}
+
+// pathOf joins an error's steps, each of which is a key or an index.
+func pathOf(steps []jsontext.Value) jsontext.Pointer {
+	var path strings.Builder
+	for _, step := range steps {
+		token := string(step)
+		if step.Kind() == '"' {
+			_ = decode(step, &token) // a string always decodes
+		}
+		path.WriteString(string(jsontext.Pointer("").AppendToken(token)))
+	}
+	return jsontext.Pointer(path.String())
+}
+
+func (e typedError) inReviewer() bool {
+	return slices.Contains(slices.Collect(e.path.Tokens()), "requestedReviewer")
 }

@@ -6,59 +6,29 @@ import "stillopen/schema"
 // req's. The result has no CheckedAt. It is nil if the list or any row of it is
 // missing or broken: a list with a hole would pass for a whole one.
 func Read(body []byte, req schema.Request) (*schema.Result, Faults) {
-	s := newScanner(body)
-	lookups := make([]lookup, len(req.BelievedOpen))
-	asked := make(map[int]*lookup, len(lookups))
+	var page Field[Page[listedRow]]
+	fields := Aliases{"pullRequests": &page}
+	lookups := make([]Field[Lookup], len(req.BelievedOpen))
 	for i, n := range req.BelievedOpen {
-		asked[n] = &lookups[i]
+		fields[Alias(n)] = &lookups[i]
 	}
-	pulls := make([]schema.PullRequest, 0, min(max(req.Limit, 0), maxPage))
-	whole := true
-	var list page
-	r := s.reply(func(key string) {
-		if key == "pullRequests" {
-			list.read(s, func() {
-				pull, ok := s.pullRequest()
-				whole = whole && ok
-				if len(pulls) < req.Limit {
-					pulls = append(pulls, pull)
-				}
-			})
-		} else if l := asked[aliased(key)]; l != nil {
-			s.object(&l.row, func(key string) { l.read(s, key) })
+	reply := Decode(body, fields, nil)
+	if !reply.Resolved || !page.Value.Nodes.OK() {
+		return nil, reply.Faults()
+	}
+
+	pulls := []schema.PullRequest{}
+	for _, row := range page.Value.Nodes.Value {
+		if !row.Value.whole() {
+			return nil, reply.Faults()
 		}
-	}, ignore)
-	if !r.resolved || !list.listed() || !whole {
-		return nil, r.faults()
+		if len(pulls) < req.Limit {
+			pulls = append(pulls, row.Value.pullRequest())
+		}
 	}
 	result := &schema.Result{Count: len(pulls), PullRequests: pulls}
 	if req.BelievedOpen != nil {
-		result.Belief = classify(req.BelievedOpen, asked, r.errors)
+		result.Belief = classify(reply, req.BelievedOpen, lookups)
 	}
-	return result, r.faults()
-}
-
-// A page is one GraphQL connection, without its rows.
-type page struct {
-	connection, nodes, pageInfo, hasNextPage value
-}
-
-// read calls node to read each row.
-func (p *page) read(s *scanner, node func()) {
-	s.object(&p.connection, func(key string) {
-		switch key {
-		case "nodes":
-			s.array(&p.nodes, maxPage, node)
-		case "pageInfo":
-			s.field(&p.pageInfo, "hasNextPage", &p.hasNextPage)
-		}
-	})
-}
-
-// listed reports whether p has one array of rows.
-func (p *page) listed() bool { return p.connection == anObject && p.nodes == anArray }
-
-// complete reports whether those rows are known to be all that there are.
-func (p *page) complete() bool {
-	return p.listed() && p.pageInfo == anObject && p.hasNextPage == "false"
+	return result, reply.Faults()
 }

@@ -8,136 +8,105 @@ import (
 	"stillopen/schema"
 )
 
-// A node is a row of the list as GitHub sends it.
-type node struct {
-	lookup
-	title, url, createdAt, author, login, isDraft, reviewDecision value
-	baseRefName, headRefName, headRefOid, mergeStateStatus        value
-	reviewers                                                     reviewers
+// A listedRow is a row of the tool's list, as GitHub sends it.
+type listedRow struct {
+	Number           Field[int]                 `json:"number"`
+	Title            Field[string]              `json:"title"`
+	URL              Field[string]              `json:"url"`
+	CreatedAt        Field[string]              `json:"createdAt"`
+	Author           Field[actor]               `json:"author"`
+	State            Field[string]              `json:"state"`
+	IsDraft          Field[bool]                `json:"isDraft"`
+	MergedAt         Field[string]              `json:"mergedAt"`
+	ReviewDecision   Field[string]              `json:"reviewDecision"`
+	ReviewRequests   Field[Page[reviewRequest]] `json:"reviewRequests"`
+	BaseRefName      Field[string]              `json:"baseRefName"`
+	HeadRefName      Field[string]              `json:"headRefName"`
+	HeadRefOid       Field[string]              `json:"headRefOid"`
+	MergeStateStatus Field[string]              `json:"mergeStateStatus"`
 }
 
-// pullRequest reads a row of the list, and reports whether it is whole.
-func (s *scanner) pullRequest() (schema.PullRequest, bool) {
-	var n node
-	s.object(&n.row, func(key string) {
-		switch key {
-		case "title":
-			s.keep(&n.title)
-		case "url":
-			s.keep(&n.url)
-		case "createdAt":
-			s.keep(&n.createdAt)
-		case "author":
-			s.field(&n.author, "login", &n.login)
-		case "isDraft":
-			s.keep(&n.isDraft)
-		case "reviewDecision":
-			s.keep(&n.reviewDecision)
-		case "reviewRequests":
-			n.reviewers.read(s)
-		case "baseRefName":
-			s.keep(&n.baseRefName)
-		case "headRefName":
-			s.keep(&n.headRefName)
-		case "headRefOid":
-			s.keep(&n.headRefOid)
-		case "mergeStateStatus":
-			s.keep(&n.mergeStateStatus)
-		default:
-			n.read(s, key)
+type reviewRequest struct {
+	Reviewer Field[actor] `json:"requestedReviewer"`
+}
+
+// An actor is an author or a reviewer.
+type actor struct {
+	Typename Field[string] `json:"__typename"`
+	Login    Field[string] `json:"login"`
+	Slug     Field[string] `json:"combinedSlug"`
+}
+
+// whole reports whether the row has every field that GitHub always gives, and
+// no field of the wrong type.
+func (r listedRow) whole() bool {
+	return r.Number.Value > 0 && r.URL.Value != "" && r.CreatedAt.Value != "" && r.State.Value != "" &&
+		r.Title.OK() && r.IsDraft.OK() && r.BaseRefName.OK() && r.HeadRefName.OK() && r.HeadRefOid.OK() &&
+		r.MergedAt.sound() && r.ReviewDecision.sound() && r.MergeStateStatus.sound() &&
+		soundActor(r.Author) && soundRequests(r.ReviewRequests)
+}
+
+func soundActor(a Field[actor]) bool {
+	return a.sound() && a.Value.Typename.sound() && a.Value.Login.sound() && a.Value.Slug.sound()
+}
+
+func soundRequests(page Field[Page[reviewRequest]]) bool {
+	nodes, info := page.Value.Nodes, page.Value.PageInfo
+	for _, request := range nodes.Value {
+		if !request.sound() || !soundActor(request.Value.Reviewer) {
+			return false
 		}
-	})
-	pull := schema.PullRequest{
-		Number:           n.number.positive(),
-		Title:            strings.Map(dropInvisible, n.title.text()),
-		URL:              n.url.text(),
-		CreatedAt:        n.createdAt.text(),
-		State:            n.state.text(),
-		IsDraft:          n.isDraft == "true",
-		MergedAt:         n.mergedAt.optional(),
-		ReviewDecision:   n.reviewDecision.optional(),
-		ReviewRequests:   n.reviewers.sorted(),
-		BaseRefName:      n.baseRefName.text(),
-		HeadRefName:      n.headRefName.text(),
-		HeadRefOid:       n.headRefOid.text(),
-		MergeStateStatus: n.mergeStateStatus.optional(),
 	}
-	if login := n.login.text(); login != "" {
+	return page.sound() && nodes.sound() && info.sound() && info.Value.HasNextPage.sound()
+}
+
+func (r listedRow) pullRequest() schema.PullRequest {
+	pull := schema.PullRequest{
+		Number:           r.Number.Value,
+		Title:            strings.Map(dropInvisible, r.Title.Value),
+		URL:              r.URL.Value,
+		CreatedAt:        r.CreatedAt.Value,
+		State:            r.State.Value,
+		IsDraft:          r.IsDraft.Value,
+		MergedAt:         r.MergedAt.orNil(),
+		ReviewDecision:   r.ReviewDecision.orNil(),
+		ReviewRequests:   reviewers(r.ReviewRequests.Value),
+		BaseRefName:      r.BaseRefName.Value,
+		HeadRefName:      r.HeadRefName.Value,
+		HeadRefOid:       r.HeadRefOid.Value,
+		MergeStateStatus: r.MergeStateStatus.orNil(),
+	}
+	if login := r.Author.Value.Login.Value; login != "" {
 		pull.Author = &schema.Author{Login: login}
 	}
-	return pull, pull.Number > 0 && pull.URL != "" && pull.CreatedAt != "" && pull.State != "" && n.wellTyped()
+	return pull
 }
 
-func (n *node) wellTyped() bool {
-	return n.title.isText() && n.isDraft.isBool() && n.baseRefName.isText() && n.headRefName.isText() && n.headRefOid.isText() &&
-		missingOr(value.isText, n.login, n.mergedAt, n.reviewDecision, n.mergeStateStatus) &&
-		missingOr(value.isObject, n.author) && n.reviewers.wellTyped()
-}
-
-// missingOr reports whether each of values that is there has the right type.
-func missingOr(is func(value) bool, values ...value) bool {
-	return !slices.ContainsFunc(values, func(v value) bool { return !v.missing() && !is(v) })
-}
-
-// reviewers is a row's page of review requests.
-type reviewers struct {
-	page     page
-	requests []schema.ReviewRequest
-	illTyped bool // one of the requests has a value of the wrong type
-}
-
-func (r *reviewers) read(s *scanner) {
-	r.requests = []schema.ReviewRequest{}
-	r.page.read(s, func() {
-		var request, reviewer, typename, login, slug value
-		s.object(&request, func(key string) {
-			if key != "requestedReviewer" {
-				return
-			}
-			s.object(&reviewer, func(key string) {
-				switch key {
-				case "__typename":
-					s.keep(&typename)
-				case "login":
-					s.keep(&login)
-				case "combinedSlug":
-					s.keep(&slug)
-				}
-			})
-		})
-		r.illTyped = r.illTyped || !missingOr(value.isObject, request, reviewer) || !missingOr(value.isText, typename, login, slug)
-		r.requests = append(r.requests, reviewRequest(typename.text(), login, slug))
-	})
-}
-
-func reviewRequest(typename string, login, slug value) schema.ReviewRequest {
-	switch typename {
-	case "User", "Bot", "Mannequin":
-		return schema.ReviewRequest{Kind: strings.ToLower(typename), Login: login.optional()}
-	case "Team", "EnterpriseTeam":
-		return schema.ReviewRequest{Kind: "team", Login: slug.optional()}
-	default: // hidden from this credential, or a kind that is new to us
-		return schema.ReviewRequest{Kind: "unknown", Login: login.optional()}
-	}
-}
-
-func (r *reviewers) wellTyped() bool {
-	p := &r.page
-	return !r.illTyped && missingOr(value.isObject, p.connection, p.pageInfo) &&
-		missingOr(value.isBool, p.hasNextPage) && (p.nodes.missing() || p.nodes == anArray)
-}
-
-// sorted returns the reviewers by kind and login, or nil unless they are known
-// to be all of them.
-func (r *reviewers) sorted() *[]schema.ReviewRequest {
-	if !r.page.complete() {
+// reviewers returns a row's reviewers by kind and login, or nil unless they are
+// known to be all of them.
+func reviewers(page Page[reviewRequest]) *[]schema.ReviewRequest {
+	if !page.Complete() {
 		return nil
 	}
-	requests := r.requests // a copy, so that the result does not keep the whole row alive
+	requests := []schema.ReviewRequest{}
+	for _, request := range page.Nodes.Value {
+		requests = append(requests, request.Value.Reviewer.Value.asReviewer())
+	}
 	slices.SortFunc(requests, func(a, b schema.ReviewRequest) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(orEmpty(a.Login), orEmpty(b.Login)))
 	})
 	return &requests
+}
+
+func (a actor) asReviewer() schema.ReviewRequest {
+	switch typename := a.Typename.Value; typename {
+	case "User", "Bot", "Mannequin":
+		return schema.ReviewRequest{Kind: strings.ToLower(typename), Login: a.Login.orNil()}
+	case "Team", "EnterpriseTeam":
+		return schema.ReviewRequest{Kind: "team", Login: a.Slug.orNil()}
+	default: // hidden from this credential, or a kind that is new to us
+		return schema.ReviewRequest{Kind: "unknown", Login: a.Login.orNil()}
+	}
 }
 
 func orEmpty(s *string) string {

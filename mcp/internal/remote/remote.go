@@ -29,7 +29,7 @@ type Source struct {
 	Transport                 http.RoundTripper
 }
 
-// Ask implements [github.Source]. It never sends a caller's GitHub token.
+// Ask implements [github.Asker]. It never sends a caller's GitHub token.
 func (s Source) Ask(ctx context.Context, req schema.Request, _ string) (github.Answer, error) {
 	req.Limit = cmp.Or(req.Limit, 30) // the tool's default, which read must know too
 	reply, err := s.call(ctx, req)

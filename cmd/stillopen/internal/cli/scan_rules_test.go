@@ -56,7 +56,7 @@ func (command) Note(string) {}
 
 // scanned scans texts as the files 0, 1 and so on. It returns all that is
 // printed, in short, and then the exit status.
-func scanned(t *testing.T, source github.Source, home command, rule rules.Scan, texts ...string) string {
+func scanned(t *testing.T, source github.Asker, home command, rule rules.Scan, texts ...string) string {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	var c scanCmd
@@ -67,7 +67,7 @@ func scanned(t *testing.T, source github.Source, home command, rule rules.Scan, 
 		}
 	}
 	var out strings.Builder
-	err := c.scan(t.Context(), System{Stdout: &out, Stderr: &out}, &facts.Finder{Source: source, Host: "github.com", Timeout: time.Minute, Command: home}, rule)
+	err := c.scan(t.Context(), System{Stdout: &out, Stderr: &out}, &facts.Finder{Source: github.ToolOnly(source), Host: "github.com", Timeout: time.Minute, Command: home}, rule)
 	short := regexp.MustCompile(`stillopen: | at 1970[^,\n]*|, which the text does not say|github-unavailable: \n|, since the limit.*`).ReplaceAllString(out.String(), "")
 	return strings.ReplaceAll(short, "\n", "; ") + fmt.Sprint(cmp.Or[error](err, exitOK))
 }

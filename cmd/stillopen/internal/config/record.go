@@ -22,7 +22,7 @@ func record(path, origin string, live github.Source, log zerolog.Logger) (github
 	}
 	log = log.With().Str("cassette", path).Logger()
 	log.Warn().Msg("recording; a private repository's titles, branches and logins will be in the file")
-	return warningRecorder{recorder, log}, nil
+	return github.ToolOnly(warningRecorder{recorder, log}), nil
 }
 
 // A warningRecorder says when it has recorded a failure. That is seldom meant,

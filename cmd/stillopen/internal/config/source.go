@@ -37,18 +37,18 @@ func Open(s *Settings, version string, log zerolog.Logger) (Source, error) {
 	case f.Demo:
 		log.Warn().Msg("replaying the demo cassette; GitHub is not contacted")
 		player, err := cassettes.Demo()
-		return Source{Answers: player, Replaying: true, Origin: "--demo", Repo: cassettes.DemoRepo}, err
+		return Source{Answers: github.ToolOnly(player), Replaying: true, Origin: "--demo", Repo: cassettes.DemoRepo}, err
 	case f.Replay != "":
 		player, err := cassettes.Replay(f.Replay)
 		if err != nil {
 			return Source{}, Faultf("--replay", "%w", err)
 		}
 		log.Warn().Str("cassette", f.Replay).Msg("replaying; GitHub is not contacted")
-		return Source{Answers: player, Replaying: true, Origin: "--replay"}, nil
+		return Source{Answers: github.ToolOnly(player), Replaying: true, Origin: "--replay"}, nil
 	case f.Server != "":
 		transport, err := newTransport(s.Getenv)
 		remote := mcp.Remote(mcp.RemoteConfig{URL: f.Server, Token: s.ServerKey(), Host: s.Host, Version: version, Transport: transport})
-		return Source{Answers: remote, Origin: ServerToken + ", for " + f.Server}, err
+		return Source{Answers: github.ToolOnly(remote), Origin: ServerToken + ", for " + f.Server}, err
 	}
 
 	source, err := live(s, version)

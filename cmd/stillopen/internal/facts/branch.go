@@ -12,18 +12,9 @@ import (
 	"stillopen/schema"
 )
 
-// A branchSource is a [github.Source] that knows more than the tool says:
-// branches, bases and times. GitHub and a scenario do. A cassette and a
-// stillopen server do not.
-type branchSource interface {
-	AskBranch(context.Context, github.Branch) (*github.BranchPulls, error)
-	AskPulls(context.Context, github.Numbers) (github.Pulls, error)
-}
-
 // KnowsBranches reports whether the source can be asked about branches and bases.
 func (f *Finder) KnowsBranches() bool {
-	_, ok := f.Source.(branchSource)
-	return ok
+	return f.Source.Detailed()
 }
 
 // Why a branch is not known.
@@ -52,7 +43,7 @@ func (f *Finder) Branch(ctx context.Context, push Push) (_ Branch, err error) {
 			return Branch{}, err
 		}
 	}
-	b := f.askBranch(ctx, github.Branch{Repo: repo, Head: push.Repo, Name: push.Name, Number: push.Pull})
+	b := f.askBranch(ctx, repo, github.Branch{Repo: push.Repo, Name: push.Name}, push.Pull)
 	b.Push = push
 	b.LongLived = b.LongLived || push.LongLived
 	if standing, _ := b.Standing(); standing == rules.Reused || standing == rules.Carries { // only these two depend on the branch's commits
@@ -61,19 +52,34 @@ func (f *Finder) Branch(ctx context.Context, push Push) (_ Branch, err error) {
 	return b, nil
 }
 
-func (f *Finder) askBranch(ctx context.Context, branch github.Branch) Branch {
-	b := Branch{Repo: branch.Repo}
-	answer, failure := call(ctx, f, branch.Repo, func(ctx context.Context) (*github.BranchPulls, error) {
-		return f.Source.(branchSource).AskBranch(ctx, branch)
-	})
+func (f *Finder) askBranch(ctx context.Context, repo schema.Repo, branch github.Branch, number int) Branch {
+	b := Branch{Repo: repo}
+	q := github.Query{Repo: repo}
+	if branch.Name != "" {
+		q.Branches = []github.Branch{branch}
+	}
+	if number != 0 {
+		q.Numbers = []int{number}
+	}
+	found, failure := f.find(ctx, q)
 	if failure != nil {
 		b.Err = failure
 		return b
 	}
-	b.CheckedAt = answer.CheckedAt
+	var answer github.BranchPulls
+	if branch.Name != "" {
+		answer = found.Branches[0]
+	}
+	if number != 0 {
+		answer = github.BranchPulls{Pulls: found.Pulls, BaseOf: answer.BaseOf}
+		if found.Pulls[0].State == "" {
+			answer = github.BranchPulls{Doubtful: true}
+		}
+	}
+	b.CheckedAt = found.CheckedAt
 	b.Branch = rules.Branch{CutOff: answer.CutOff, LongLived: answer.BaseOf >= rules.ManyPulls}
 	for _, p := range answer.Pulls {
-		b.Pulls = append(b.Pulls, factOf(branch.Repo, p))
+		b.Pulls = append(b.Pulls, factOf(p))
 	}
 	if answer.Doubtful {
 		b.Err = ErrDoubtful

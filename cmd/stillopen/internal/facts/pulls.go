@@ -115,70 +115,42 @@ func (f *Finder) Call(ctx context.Context, repo schema.Repo, numbers ...int) (*s
 }
 
 func (f *Finder) readStates(ctx context.Context, repo schema.Repo, numbers []int) []rules.Fact {
-	result, failure := f.Call(ctx, repo, numbers...)
-	if failure != nil {
-		return failed(repo, numbers, failure)
-	}
-	var facts []rules.Fact
-	for _, number := range numbers {
-		fact := factOf(repo, verdictOn(number, result.Belief))
-		fact.CheckedAt = result.CheckedAt
-		if len(result.PullRequests) > 0 { // the newest open one stands in for the newest
-			fact.Newest = result.PullRequests[0].Number
-		}
-		facts = append(facts, fact)
-	}
-	return facts
-}
-
-func verdictOn(number int, belief *schema.Belief) github.Pull {
-	p := github.Pull{Number: number, Doubt: schema.Unresolved}
-	if slices.Contains(belief.StillOpen, number) {
-		p.State = "OPEN"
-	}
-	for _, ended := range belief.Falsified {
-		if ended.Number == number {
-			p.State = ended.State
-		}
-		if ended.Number == number && ended.MergedAt != nil {
-			p.MergedAt = *ended.MergedAt
-			p.Ended, _ = time.Parse(time.RFC3339, p.MergedAt) // a verdict's time is valid
-		}
-	}
-	for _, doubt := range belief.Unverifiable {
-		if doubt.Number == number {
-			p.Doubt = doubt.Reason
-		}
-	}
-	return p
+	return f.read(ctx, github.ToolOnly(f.Source), repo, numbers)
 }
 
 func (f *Finder) readDetails(ctx context.Context, repo schema.Repo, numbers []int) []rules.Fact {
-	answer, failure := f.askPulls(ctx, github.Numbers{Repo: repo, Numbers: numbers})
+	return f.read(ctx, f.Source, repo, numbers)
+}
+
+func (f *Finder) read(ctx context.Context, source github.Source, repo schema.Repo, numbers []int) []rules.Fact {
+	found, failure := call(ctx, f, repo, func(ctx context.Context) (github.Found, error) {
+		return source.Find(ctx, github.Query{Repo: repo, Numbers: numbers})
+	})
 	if failure != nil {
 		return failed(repo, numbers, failure)
 	}
 	var facts []rules.Fact
-	for _, p := range answer.Pulls {
-		fact := factOf(repo, p)
-		fact.Newest = answer.Newest
+	for _, p := range found.Pulls {
+		fact := factOf(p)
+		fact.CheckedAt = found.CheckedAt
+		fact.Newest = found.Newest
 		facts = append(facts, fact)
 	}
 	return facts
 }
 
-func (f *Finder) askPulls(ctx context.Context, n github.Numbers) (github.Pulls, *schema.Error) {
-	return call(ctx, f, n.Repo, func(ctx context.Context) (github.Pulls, error) { return f.Source.(branchSource).AskPulls(ctx, n) })
+func (f *Finder) find(ctx context.Context, q github.Query) (github.Found, *schema.Error) {
+	return call(ctx, f, q.Repo, func(ctx context.Context) (github.Found, error) { return f.Source.Find(ctx, q) })
 }
 
-func factOf(repo schema.Repo, p github.Pull) rules.Fact {
-	state := rules.State(strings.ToLower(p.State))
+func factOf(p github.Pull) rules.Fact {
+	state := rules.State(strings.ToLower(string(p.State)))
 	if state == "" {
 		state = rules.State(p.Doubt)
 	}
 	return rules.Fact{
-		Ref: schema.Ref{Repo: repo, Number: p.Number}, State: state, MergedAt: p.MergedAt,
-		Created: p.Created, EndedAt: p.Ended, Base: p.Base, Head: p.HeadOid, Carried: p.Carried,
+		Ref: p.Ref, State: state, MergedAt: p.MergedAt,
+		Created: p.Created, EndedAt: p.Ended, Base: p.Base, Head: p.Head, Carried: p.Carried,
 	}
 }
 

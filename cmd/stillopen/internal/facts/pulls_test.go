@@ -30,7 +30,7 @@ func TestARepositoryHasAllItsVerdictsOrNone(t *testing.T) {
 	for n := 1; n <= 250; n++ {
 		list = append(list, rules.Question{Ref: schema.Ref{Repo: bad, Number: 500 + n}}, rules.Question{Ref: schema.Ref{Repo: good, Number: n}})
 	}
-	known := (&facts.Finder{Source: allOpen{}, Timeout: time.Minute}).States(t.Context(), list)
+	known := (&facts.Finder{Source: github.ToolOnly(allOpen{}), Timeout: time.Minute}).States(t.Context(), list)
 	for _, ref := range list {
 		f := known.Of(ref.Ref)
 		if ref.Repo == bad && (f.Failure == nil || f.Failure.Code != schema.Internal || f.State != "") {

@@ -40,7 +40,7 @@ func (f *Finder) base(ctx context.Context, repo schema.Repo, name string) rules.
 	}
 	asked, _ := f.bases.LoadOrStore(baseKey{repo.Key(), name}, new(once[Branch]))
 	base, _ := asked.(*once[Branch]).get(func() (Branch, error) {
-		return f.askBranch(ctx, github.Branch{Repo: repo, Head: repo, Name: name}), nil
+		return f.askBranch(ctx, repo, github.Branch{Repo: repo, Name: name}, 0), nil
 	})
 	return base.Branch
 }
@@ -63,11 +63,11 @@ func (f *Finder) stack(ctx context.Context, path []rules.Fact) (rules.Stack, *sc
 	for _, p := range path {
 		numbers = append(numbers, p.Number)
 	}
-	answer, failure := f.askPulls(ctx, github.Numbers{Repo: path[0].Repo, Numbers: numbers, Stacks: true})
+	answer, failure := f.find(ctx, github.Query{Repo: path[0].Repo, Numbers: numbers, History: true})
 	switch {
-	case slices.ContainsFunc(answer.Pulls, func(p github.Pull) bool { return p.Stacked }):
+	case slices.ContainsFunc(answer.Pulls, func(p github.Pull) bool { return p.Stacked == github.Yes }):
 		return rules.Stacked, nil
-	case failure != nil || slices.ContainsFunc(answer.Pulls, func(p github.Pull) bool { return p.State == "" }):
+	case failure != nil || slices.ContainsFunc(answer.Pulls, func(p github.Pull) bool { return p.Stacked == "" }):
 		return rules.StackUnknown, failure
 	default:
 		return rules.NotStacked, nil

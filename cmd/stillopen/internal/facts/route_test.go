@@ -133,7 +133,7 @@ func TestWhereTheWorkIs(t *testing.T) {
 
 func TestADoubtOnTheWayStrandsNothing(t *testing.T) {
 	// The catch-up through y, which would have arrived, is what each failure hides.
-	for _, refuse := range []string{`"branch":"a"`, `"branch":"z"`, `"branch":"y"`, "stack{"} {
+	for _, refuse := range []string{`"branch0":"a"`, `"branch0":"z"`, `"branch0":"y"`, "stack{"} {
 		s, finder := newShop(t, "10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>y 20")
 		s.refuse = refuse
 		if f := follow(t, finder, 12); f.Place().Where != rules.Unknown || f.Failure == nil || f.State != rules.Merged {

@@ -140,7 +140,7 @@ func TestABaseThatCouldNotBeFollowedIsTriedAtTheNextPrompt(t *testing.T) {
 	a.end(20002, "OPEN", 0)
 	a.expect("", stop("I opened #20002."))
 	a.stacked("MERGED")
-	a.damage = func(body []byte) []byte { return bytes.ReplaceAll(body, []byte(`"ended":`), nil) }
+	a.damage = func(body []byte) []byte { return bytes.ReplaceAll(body, []byte(`"ended0":`), nil) }
 	a.expectOnly("brief: .*#20002 merged at", prompt("Go on."))
 	a.expect("", prompt("Go on."))
 	a.damage = nil
