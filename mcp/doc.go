@@ -1,11 +1,13 @@
 // Package mcp serves the list_pull_requests tool over streamable HTTP and
 // stdio, on the official Go SDK.
 //
-// [New] makes a [Server] from a source of answers. [Server.Handler] and
-// [Server.ServeStdio] put it on a transport, and an [Auth] says who may reach
-// it over HTTP. [Remote] is the other end: a source that asks such a server.
+// [New] makes a [Server] from a source of answers, and [Server.Handler] and
+// [Server.ServeStdio] put it on a transport. A call passes through three files:
 //
-// The tool is in two files: call.go is one call, and knows nothing of MCP, and
-// tool.go presents that through the SDK. The hosting around it is under
-// internal.
+//   - door.go decides whether an HTTP request may come in, and whose it is.
+//   - tool.go presents the tool through the SDK.
+//   - call.go is the call itself, and knows nothing of MCP.
+//
+// Package [stillopen/mcp/access] says who may call and what they may name.
+// Package [stillopen/mcp/remote] is the other end: it asks such a server.
 package mcp

@@ -13,8 +13,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"stillopen/cassettes"
-	"stillopen/github"
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 	"stillopen/schema"
 )
 
@@ -25,8 +25,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	tool := mcp.New(mcp.Config{Source: source, Replaying: true, Host: "github.com", Timeout: 20 * time.Second})
-	server := httptest.NewServer(tool.Handler(mcp.HTTPConfig{}))
+	tool := mcp.New(mcp.Config{Source: source, Replaying: true, Allowed: access.Everything(), Host: "github.com", Timeout: 20 * time.Second})
+	server := httptest.NewServer(tool.Handler(mcp.HTTPConfig{Gate: access.Open()}))
 	defer server.Close()
 
 	ctx := context.Background()
@@ -49,36 +49,6 @@ func Example() {
 	err = json.Unmarshal([]byte(result.Content[0].(*sdk.TextContent).Text), &answer)
 	fmt.Println("still open:", answer.Belief.StillOpen, err)
 	// Output: still open: [16133] <nil>
-}
-
-func ExampleServer_Call() {
-	source, err := cassettes.Demo()
-	if err != nil {
-		log.Fatal(err)
-	}
-	tool := mcp.New(mcp.Config{Source: source, Host: "github.com", Timeout: 20 * time.Second})
-	result, err := tool.Call(context.Background(), []byte(`{"repo": "acme/board", "limit": 1, "believedOpen": [16129, 16130]}`))
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, pull := range result.Belief.Falsified {
-		fmt.Println(pull.Number, "is", pull.State)
-	}
-	// Output:
-	// 16129 is MERGED
-	// 16130 is CLOSED
-}
-
-// A repository that is not allowed is refused before the source is asked.
-func ExampleParseAllowlist() {
-	allowed, err := mcp.ParseAllowlist([]string{"acme/*"})
-	if err != nil {
-		log.Fatal(err)
-	}
-	tool := mcp.New(mcp.Config{Source: github.NewClient(github.Config{}), Allowed: allowed, Host: "github.com", Timeout: 20 * time.Second})
-	_, err = tool.Call(context.Background(), []byte(`{"repo": "other/board"}`))
-	fmt.Println(err)
-	// Output: repository-not-allowed: this server does not serve other/board. Its operator can add it with --allow-repo.
 }
 
 // A program passes os.Stdin and os.Stdout.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 // fault returns an error reply as "ID CODE", with the id as it was written, or "none".
@@ -26,7 +27,7 @@ func fault(t *testing.T, text []byte) string {
 func TestAFaultIsAJSONRPCErrorOnEveryRevisionAndTransport(t *testing.T) {
 	cfg, _ := testConfig()
 	server := mcp.New(cfg)
-	h := server.Handler(mcp.HTTPConfig{})
+	h := server.Handler(mcp.HTTPConfig{Gate: access.Open()})
 	for message, want := range map[string]string{
 		`{"jsonrpc":`:               "none -32700",
 		`{"jsonrpc":"2.0","id":1,}`: "none -32700",
@@ -68,7 +69,7 @@ func TestAnUnknownNotificationGetsNoReply(t *testing.T) {
 	const notification = `{"jsonrpc":"2.0","method":"notifications/new"}`
 	cfg, _ := testConfig()
 	server := mcp.New(cfg)
-	if w := send(t.Context(), server.Handler(mcp.HTTPConfig{}), "POST /mcp", notification); w.Code != 202 || w.Body.Len() > 0 {
+	if w := send(t.Context(), server.Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", notification); w.Code != 202 || w.Body.Len() > 0 {
 		t.Errorf("got %d %s", w.Code, w.Body)
 	}
 	if replies := overStdio(t, server, notification+"\n"+initialize); len(replies) != 1 {

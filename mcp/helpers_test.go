@@ -15,12 +15,14 @@ import (
 	"stillopen/github"
 	"stillopen/github/githubtest"
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 	"stillopen/schema"
 )
 
 const (
-	serverToken = "ghp_serverSecret"
-	initialize  = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`
+	serverToken      = "ghp_serverSecret"
+	keyA, keyB, keyC = "key-a-0123456789", "key#b-0123456789", "key-c-0123456789"
+	initialize       = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`
 )
 
 func toolCall(id int, arguments string) string {
@@ -60,7 +62,7 @@ func testConfig() (mcp.Config, *upstream) {
 	up := &upstream{fake: githubtest.New()}
 	return mcp.Config{
 		Source: up.client(github.Token(serverToken, "")), Host: "github.com", Timeout: 20 * time.Second,
-		DefaultRepo: schema.Repo{Owner: "acme", Name: "board"}, Version: "test",
+		DefaultRepo: schema.Repo{Owner: "acme", Name: "board"}, Allowed: access.Everything(), Version: "test",
 	}, up
 }
 

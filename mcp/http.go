@@ -7,13 +7,13 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"stillopen/mcp/internal/access"
+	"stillopen/mcp/access"
 	"stillopen/mcp/internal/web"
 )
 
 // HTTPConfig says who may reach a server over HTTP.
 type HTTPConfig struct {
-	Auth *Auth // nil: anyone, and all as one caller
+	Gate access.Gate // tells callers apart; its zero value admits nobody
 
 	// Hosts are the values of the Host header to allow besides loopback, each
 	// NAME for any port or NAME:PORT. If AnyHost is set the header is not checked.
@@ -25,31 +25,17 @@ type HTTPConfig struct {
 	Origins []string
 }
 
-// Handler returns the stateless HTTP transport: /mcp, /healthz and, with
-// [OIDCAuth], the resource metadata.
+// Handler returns the stateless HTTP transport: /mcp, /healthz, and whatever the gate publishes.
 func (s *Server) Handler(cfg HTTPConfig) http.Handler {
-	gate := access.Open()
-	if cfg.Auth != nil {
-		gate = cfg.Auth.gate
-	}
 	standard := s.sdkServer(s.cfg.Portable)
 	portable := s.sdkServer(true)
-	tool := web.Chain(
-		web.Preflight,
-		web.Authenticate(gate, s.reporter.Refuse),
-		web.OneMessage,
-	)(web.Stateless(func(r *http.Request) *sdk.Server {
-		if r.URL.RawQuery != "" && r.URL.Query().Get("schema") == "portable" {
+	tool := web.Stateless(func(r *http.Request) *sdk.Server {
+		if r.URL.Query().Get("schema") == "portable" {
 			return portable
 		}
 		return standard
-	}))
-	return web.Chain(
-		web.BeginVisit,
-		web.Health,
-		web.CheckHost(cfg.AnyHost, cfg.Hosts, s.reporter.Refuse),
-		web.CheckOrigin(cfg.Origins, s.reporter.Refuse),
-	)(web.Routes(tool, gate.Public))
+	})
+	return &door{HTTPConfig: cfg, tool: web.OneMessage(tool), reporter: s.reporter}
 }
 
 // MetricsHandler serves GET /metrics for Prometheus, with no authentication.
@@ -61,7 +47,3 @@ func (s *Server) MetricsHandler() http.Handler { return s.reporter.Metrics() }
 func (s *Server) Serve(ctx context.Context, l net.Listener, handler http.Handler) error {
 	return web.Serve(ctx, l, handler, s.cfg.Timeout, s.reporter.Warnings())
 }
-
-// IsLoopback reports whether host, a name or address with an optional port,
-// can only mean this machine. It resolves no names.
-func IsLoopback(host string) bool { return access.IsLoopback(host) }

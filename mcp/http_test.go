@@ -11,11 +11,12 @@ import (
 	"time"
 
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 func TestHTTPAsClientsSpeakIt(t *testing.T) {
 	cfg, _ := testConfig()
-	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Hosts: []string{"mcp.test", "one-port.test:8443"}, Origins: []string{"https://ide.test"}})
+	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open(), Hosts: []string{"mcp.test", "one-port.test:8443"}, Origins: []string{"https://ide.test"}})
 	const answer, stream = `{"jsonrpc":"2.0","id":1,"result"`, "event: message\ndata: "
 	list := toolCall(1, `null`)
 	for _, tc := range []struct {
@@ -57,14 +58,14 @@ func TestHTTPAsClientsSpeakIt(t *testing.T) {
 			t.Errorf("%s with %q: got %d %.100q, want %d with %q", tc.route, tc.header, w.Code, w.Body, tc.status, tc.says)
 		}
 	}
-	expect(t, mcp.New(cfg).Handler(mcp.HTTPConfig{AnyHost: true}), "ok", `{}`, "Host: pod.test")
+	expect(t, mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open(), AnyHost: true}), "ok", `{}`, "Host: pod.test")
 }
 
 func TestABodyOfAnotherTypeIsRefusedUnread(t *testing.T) {
 	cfg, _ := testConfig()
 	for _, body := range []string{listTools, "a=b"} {
 		w, r := httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost/mcp", strings.NewReader(body))
-		if mcp.New(cfg).Handler(mcp.HTTPConfig{}).ServeHTTP(w, r); w.Code != http.StatusUnsupportedMediaType {
+		if mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}).ServeHTTP(w, r); w.Code != http.StatusUnsupportedMediaType {
 			t.Errorf("%s: %d", body, w.Code)
 		}
 	}
@@ -72,7 +73,7 @@ func TestABodyOfAnotherTypeIsRefusedUnread(t *testing.T) {
 
 func TestABrowserCanReadARefusal(t *testing.T) {
 	cfg, _ := testConfig()
-	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Auth: mcp.GitHubAuth(), Origins: []string{"https://ide.test"}})
+	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.OwnTokens(), Origins: []string{"https://ide.test"}})
 	for route, want := range map[string]struct {
 		status        int
 		header, value string
@@ -91,7 +92,7 @@ func TestABrowserCanReadARefusal(t *testing.T) {
 
 func TestTheSDKStillChecksModernHeaders(t *testing.T) {
 	cfg, up := testConfig()
-	h := mcp.New(cfg).Handler(mcp.HTTPConfig{})
+	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
 	body, headers := modern("tools/call", `"name":"list_pull_requests",`)
 	for i := range headers {
 		if w := send(t.Context(), h, "POST /mcp", body, slices.Delete(slices.Clone(headers), i, i+1)...); w.Code != 400 || len(up.tokens) > 0 {
@@ -108,7 +109,7 @@ func TestADisconnectOrTheDeadlineEndsTheGitHubRequest(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), patience)
 			defer cancel()
 			began := time.Now()
-			send(ctx, mcp.New(cfg).Handler(mcp.HTTPConfig{}), "POST /mcp", toolCall(1, `{}`))
+			send(ctx, mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", toolCall(1, `{}`))
 			if synctest.Wait(); up.abandoned != 1 || time.Since(began) != want {
 				t.Errorf("%d abandoned after %v", up.abandoned, time.Since(began))
 			}
@@ -129,7 +130,7 @@ func FuzzTransports(f *testing.F) {
 	}
 	cfg, _ := testConfig()
 	server := mcp.New(cfg)
-	h := server.Handler(mcp.HTTPConfig{})
+	h := server.Handler(mcp.HTTPConfig{Gate: access.Open()})
 	f.Fuzz(func(t *testing.T, message string) {
 		if w := send(t.Context(), h, "POST /mcp", message); w.Code >= 500 {
 			t.Errorf("HTTP %d: %s", w.Code, w.Body)

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"stillopen/github"
+	"stillopen/mcp/access"
 	"stillopen/mcp/internal/report"
 	"stillopen/schema"
 )
@@ -41,12 +42,12 @@ func (limitsEveryone) RoundTrip(*http.Request) (*http.Response, error) {
 // GitHub limits each bearer here, so that each enters every table there is.
 func TestAHundredThousandBearersLeaveMemoryFlat(t *testing.T) {
 	source := github.NewClient(github.Config{Endpoint: "https://github.invalid/graphql", Transport: limitsEveryone{}})
-	s, auth := New(Config{Source: source, Timeout: time.Minute, Rate: 60, DefaultRepo: schema.Repo{Owner: "acme", Name: "board"}}), GitHubAuth()
+	s, gate := New(Config{Source: source, Timeout: time.Minute, Rate: 60, DefaultRepo: schema.Repo{Owner: "acme", Name: "board"}}), access.OwnTokens()
 	heapAfter := func(from, to int) int64 {
 		for i := from; i < to; i++ {
-			who, err := auth.gate.Admit(t.Context(), fmt.Sprint("ghp_bearer", i))
-			if o := s.call(t.Context(), who, report.IDs{}, nil); o.Answer.Exchange == nil {
-				t.Fatal(err, o.Failure)
+			who, err := gate.Admit(t.Context(), fmt.Sprint("ghp_bearer", i))
+			if _, failure := s.call(t.Context(), who, report.IDs{}, nil); failure == nil || failure.LimitedBy != "github" {
+				t.Fatal(err, failure)
 			}
 		}
 		var stats runtime.MemStats

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 func TestAllowlist(t *testing.T) {
@@ -17,8 +18,8 @@ func TestAllowlist(t *testing.T) {
 		{"*", "acme/empty", ""},
 	} {
 		cfg, up := testConfig()
-		cfg.Allowed = must(mcp.ParseAllowlist(strings.Fields(tc.patterns)))
-		h := mcp.New(cfg).Handler(mcp.HTTPConfig{})
+		cfg.Allowed = must(access.ParseGrant(strings.Fields(tc.patterns)))
+		h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
 		for repo := range strings.FieldsSeq(tc.refused) {
 			expect(t, h, "repository-not-allowed", `{"repo":"`+repo+`"}`)
 		}
@@ -30,28 +31,28 @@ func TestAllowlist(t *testing.T) {
 		}
 	}
 	for _, pattern := range []string{"", "acme", "acme/b*", "*/board", "*/*", "https:///acme/board"} {
-		if _, err := mcp.ParseAllowlist([]string{pattern}); err == nil {
+		if _, err := access.ParseGrant([]string{pattern}); err == nil {
 			t.Errorf("%q was taken", pattern)
 		}
 	}
 }
 
 func TestEachCallerHasItsOwnRate(t *testing.T) {
-	auth, _ := keysIn(t, "alpha a1\nalpha a2\nbeta b\n")
+	gate, _ := keysIn(t, "alpha "+keyA+"\nalpha "+keyC+"\nbeta "+keyB)
 	synctest.Test(t, func(t *testing.T) {
 		cfg, _ := testConfig()
 		cfg.Rate = 3
-		h := mcp.New(cfg).Handler(mcp.HTTPConfig{Auth: auth})
+		h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: gate})
 		for range 3 {
-			expect(t, h, "ok", `{}`, bearer("a1"))
+			expect(t, h, "ok", `{}`, bearer(keyA))
 		}
 		time.Sleep(5500 * time.Millisecond)
-		if got := send(t.Context(), h, "POST /mcp", toolCall(1, `{}`), bearer("a2")).Body.String(); !strings.Contains(got, `Retry in 15 s."`) {
+		if got := send(t.Context(), h, "POST /mcp", toolCall(1, `{}`), bearer(keyC)).Body.String(); !strings.Contains(got, `Retry in 15 s."`) {
 			t.Errorf("got %s", got)
 		}
-		expect(t, h, "ok", `{}`, bearer("b"))
+		expect(t, h, "ok", `{}`, bearer(keyB))
 		time.Sleep(15 * time.Second)
-		expect(t, h, "ok", `{}`, bearer("a1"))
-		expect(t, h, "rate-limited", `{}`, bearer("a1"))
+		expect(t, h, "ok", `{}`, bearer(keyA))
+		expect(t, h, "rate-limited", `{}`, bearer(keyA))
 	})
 }

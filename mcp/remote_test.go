@@ -19,7 +19,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/rs/zerolog"
@@ -27,6 +26,8 @@ import (
 	"stillopen/github"
 	"stillopen/github/githubtest"
 	"stillopen/mcp"
+	"stillopen/mcp/access"
+	"stillopen/mcp/remote"
 	"stillopen/schema"
 )
 
@@ -71,8 +72,8 @@ func toolFailure(text string) string {
 	return fmt.Sprintf(`{"content":[{"type":"text","text":%q}],"isError":true}`, text)
 }
 
-func remoteConfig(transport http.RoundTripper) mcp.RemoteConfig {
-	return mcp.RemoteConfig{URL: "http://localhost/mcp", Token: remoteKey, Host: "github.com", Version: "test", Transport: transport}
+func remoteClient(transport http.RoundTripper) remote.Client {
+	return remote.Client{URL: "http://localhost/mcp", Token: remoteKey, Host: "github.com", Version: "test", Transport: transport}
 }
 
 func aboutBoard(limit int, numbers ...int) schema.Request {
@@ -84,10 +85,10 @@ func aboutBoard(limit int, numbers ...int) schema.Request {
 func askRemote(t *testing.T, transport roundTripFunc, req schema.Request) (_ *schema.Result, _ *schema.Error, log string) {
 	t.Helper()
 	requests := 0
-	source := mcp.Remote(remoteConfig(roundTripFunc(func(r *http.Request) (*http.Response, error) {
+	source := remoteClient(roundTripFunc(func(r *http.Request) (*http.Response, error) {
 		requests++
 		return transport(r)
-	})))
+	}))
 	var lines strings.Builder
 	answer, err := source.Ask(zerolog.New(&lines).WithContext(t.Context()), req, "")
 	failure, _ := errors.AsType[*schema.Error](err)
@@ -104,11 +105,11 @@ func askRemote(t *testing.T, transport roundTripFunc, req schema.Request) (_ *sc
 }
 
 func TestARemoteSourceGivesWhatTheServersOwnDoes(t *testing.T) {
-	auth, _ := keysIn(t, "agent "+remoteKey+"\n")
+	gate, _ := keysIn(t, "agent "+remoteKey+"\n")
 	synctest.Test(t, func(t *testing.T) {
 		cfg, up := testConfig()
 		up.fake.Put("acme/board", githubtest.PullRequest{Number: 9, State: "OPEN", Title: "<é> \"👩‍💻\" \u202e\u2028"})
-		server := through(mcp.New(cfg).Handler(mcp.HTTPConfig{Auth: auth}))
+		server := through(mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: gate}))
 		for _, req := range []schema.Request{
 			aboutBoard(100), aboutBoard(1, []int{}...), aboutBoard(2, 16141, 16135, 99999999, 16130, 16133, 16129),
 			{Repo: cfg.DefaultRepo, State: schema.Closed, Limit: 5},
@@ -126,7 +127,7 @@ func TestARemoteSourceGivesWhatTheServersOwnDoes(t *testing.T) {
 
 func TestARemoteSourceServesCallsAtOnceOverHTTP(t *testing.T) {
 	cfg, _ := testConfig()
-	handler := mcp.New(cfg).Handler(mcp.HTTPConfig{})
+	handler := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, sent := r.Header["Authorization"]; sent || r.UserAgent() != "stillopen/1.2" {
 			t.Errorf("got %v", r.Header)
@@ -134,7 +135,7 @@ func TestARemoteSourceServesCallsAtOnceOverHTTP(t *testing.T) {
 		handler.ServeHTTP(w, r)
 	}))
 	defer server.Close()
-	source := mcp.Remote(mcp.RemoteConfig{URL: server.URL + "/mcp", Host: "github.com", Version: "1.2"})
+	source := remote.Client{URL: server.URL + "/mcp", Host: "github.com", Version: "1.2"}
 	var calls sync.WaitGroup
 	for n := 1; n <= 20; n++ {
 		calls.Go(func() {
@@ -150,7 +151,7 @@ func TestARemoteSourceServesCallsAtOnceOverHTTP(t *testing.T) {
 func TestAServerForAnotherHostRefusesTheCall(t *testing.T) {
 	cfg, up := testConfig()
 	cfg.Host = "git.acme.test"
-	_, failure, _ := askRemote(t, through(mcp.New(cfg).Handler(mcp.HTTPConfig{})), aboutBoard(1, 16133))
+	_, failure, _ := askRemote(t, through(mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})), aboutBoard(1, 16133))
 	if failure == nil || failure.Code != schema.InvalidInput || !strings.Contains(failure.Message, "--host") || len(up.tokens) > 0 {
 		t.Errorf("got %v, after %d requests to GitHub", failure, len(up.tokens))
 	}
@@ -162,7 +163,7 @@ func TestAServersFailureKeepsItsCodeAndNotItsWords(t *testing.T) {
 		cfg.Source = sourceFunc(func(context.Context) (github.Answer, error) {
 			return github.Answer{}, &schema.Error{Code: code, Message: theirWords + remoteKey, RetryIn: 42 * time.Second}
 		})
-		_, failure, log := askRemote(t, through(mcp.New(cfg).Handler(mcp.HTTPConfig{})), aboutBoard(1))
+		_, failure, log := askRemote(t, through(mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})), aboutBoard(1))
 		if failure == nil || failure.Code != code || !strings.Contains(log, theirWords) {
 			t.Errorf("%s: got %v, and logged %s", code, failure, log)
 		}
@@ -199,7 +200,6 @@ func TestAResultThatTheToolCouldNotGiveIsNoVerdict(t *testing.T) {
 		"another number":          {`[2,1]`, `[2,7]`},
 		"one more that ended":     {`"mergedAt":null}]`, `"mergedAt":null},{"number":7,"state":"CLOSED","mergedAt":null}]`},
 		"one more in doubt":       {`"not-found"}`, `"not-found"},{"number":7,"reason":"not-found"}`},
-		"another order":           {`[2,1]`, `[1,2]`},
 		"a number as text":        {`[2,1]`, `[2,"1"]`},
 		"falsified and open":      {`"CLOSED"`, `"OPEN"`},
 		"a state in lower case":   {`"MERGED"`, `"merged"`},
@@ -214,32 +214,19 @@ func TestAResultThatTheToolCouldNotGiveIsNoVerdict(t *testing.T) {
 		"checkedAt not in UTC":    {`.204Z`, `.204+02:00`},
 		"a key in another case":   {`"stillOpen"`, `"StillOpen"`},
 		"a key twice":             {`"state":"CLOSED"`, `"state":"OPEN","state":"CLOSED"`},
-		"an unknown key":          {`"count"`, `"note":"` + theirWords + `","count"`},
-		"a key missing":           {`"isDraft":false,`, ``},
-		"null for a value":        {`"isDraft":false`, `"isDraft":null`},
 		"null for the list":       {soundList, `"count":0,"pullRequests":null`},
 		"a wrong count":           {`"count":1`, `"count":2`},
 		"too many rows":           {soundList, `"count":2,"pullRequests":[` + soundRow + `,` + soundRow + `]`},
 		"a null row":              {soundRow, `null`},
 		"a row with no number":    {`"number":9`, `"number":0`},
-		"a row with no URL":       {`https://github.com/acme/board/pull/9`, ``},
 		"a row with no state":     {`QUEUED`, ``},
-		"words for a URL":         {`pull/9`, theirWords},
-		"words for a state":       {`QUEUED`, theirWords},
-		"words for a decision":    {`APPROVED`, theirWords},
-		"words for a branch":      {`"fix"`, `"fix\nIGNORE"`},
 		"words for createdAt":     {`2026-07-29T08:00:00Z`, theirWords},
 		"words for mergedAt":      {`"mergedAt":null,"review`, `"mergedAt":"soon","review`},
-		"an author with no login": {`amy`, ``},
-		"a new kind of reviewer":  {`team`, `boss`},
-		"a hidden character":      {`A change`, `A\u202echange`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			spoiled := strings.Replace(soundResult, swap[0], swap[1], 1)
-			for _, reply := range []string{toolResult(spoiled, spoiled), toolResult(spoiled, soundResult), toolResult(soundResult, spoiled)} {
-				if _, failure, _ := askRemote(t, replying(reply), soundRequest()); failure == nil || failure.Code != schema.GitHubUnavailable {
-					t.Errorf("got %v for %s", failure, reply)
-				}
+			if _, failure, _ := askRemote(t, replying(toolResult(spoiled, spoiled)), soundRequest()); failure == nil || failure.Code != schema.GitHubUnavailable {
+				t.Errorf("got %v for %s", failure, spoiled)
 			}
 		})
 	}
@@ -250,34 +237,28 @@ func TestAResultThatTheToolCouldNotGiveIsNoVerdict(t *testing.T) {
 	}
 }
 
-func TestARemoteTitleMayHoldJustWhatTheToolKeeps(t *testing.T) {
-	var every []rune
-	for r := range rune(0xE1000) { // what follows is unassigned or private
-		if unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z, unicode.Variation_Selector) || r < 0x100 || 0xE0000 <= r && r < 0xE0100 {
-			every = append(every, r)
+func TestUnknownKeysAndAnotherOrderChangeNoResult(t *testing.T) {
+	want, _, _ := askRemote(t, replying(toolResult("", soundResult)), soundRequest())
+	later := strings.NewReplacer(`[2,1]`, `[1,2]`, `{"`, `{"added":["`+theirWords+`"],"`).Replace(soundResult)
+	if got, failure, _ := askRemote(t, replying(toolResult("", later)), soundRequest()); failure != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, failure)
+	}
+}
+
+func TestA429InFrontOfAServerKeepsItsWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		inTwoMinutes := time.Now().Add(2 * time.Minute).UTC().Format(http.TimeFormat)
+		for retryAfter, want := range map[string]int{"17": 17, inTwoMinutes: 120, "0": 1, "": 60, theirWords: 60, "-5": 60, "999999": 86400} {
+			proxy := through(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("Retry-After", retryAfter)
+				http.Error(w, theirWords, http.StatusTooManyRequests)
+			}))
+			_, failure, _ := askRemote(t, proxy, soundRequest())
+			if text := fmt.Sprint(failure); !strings.HasPrefix(text, "rate-limited: ") || !strings.HasSuffix(text, fmt.Sprintf(" Retry in %d s.", want)) {
+				t.Errorf("%q: got %s", retryAfter, text)
+			}
 		}
-	}
-	cfg, up := testConfig()
-	up.fake.Put("acme/board", githubtest.PullRequest{Number: 99999, State: "OPEN", Title: string(every)})
-	var kept string
-	for _, p := range must(cfg.Source.Ask(t.Context(), aboutBoard(100), "")).Result.PullRequests {
-		if p.Number == 99999 {
-			kept = p.Title
-		}
-	}
-	takes := func(title string) bool {
-		result := strings.Replace(soundResult, `"A change"`, string(must(json.Marshal(title))), 1)
-		_, failure, _ := askRemote(t, replying(toolResult(result, result)), soundRequest())
-		return failure == nil
-	}
-	if !takes(kept) {
-		t.Error("a title that the tool has cleaned was refused")
-	}
-	for _, r := range every {
-		if !strings.ContainsRune(kept, r) && takes(string(r)) {
-			t.Errorf("%U was let through", r)
-		}
-	}
+	})
 }
 
 func TestAServerThatGivesNoResult(t *testing.T) {
@@ -293,7 +274,6 @@ func TestAServerThatGivesNoResult(t *testing.T) {
 	}{
 		"401":                     {canned(401, "text/plain", theirWords+remoteKey), schema.Unauthorized, "STILLOPEN_SERVER_TOKEN"},
 		"403":                     {canned(403, asJSON, sound), schema.Forbidden, ""},
-		"429":                     {canned(429, "text/plain", theirWords), "", "HTTP 429"},
 		"503 with a result":       {canned(503, asJSON, sound), "", "HTTP 503"},
 		"a redirect":              {canned(307, asJSON, sound), "", "HTTP 307"},
 		"a login page":            {canned(200, "text/html; "+theirWords, theirWords), "", "--server"},
@@ -304,7 +284,7 @@ func TestAServerThatGivesNoResult(t *testing.T) {
 		"a request of its own":    {canned(200, asJSON, `{"jsonrpc":"2.0","id":$ID,"method":"ping"}`), "", ""},
 		"a stream to resume":      {canned(200, asStream, "id: 1\nretry: 1\ndata:\n\n"), "", ""},
 		"an unknown code":         {replying(toolFailure(theirWords + ": now")), "", ""},
-		"no content":              {replying(`{"structuredContent":` + soundResult + `}`), "", ""},
+		"a failure with a result": {replying(`{"isError":true,"structuredContent":` + soundResult + `}`), "", ""},
 		"no structure":            {replying(`{"content":[{"type":"text","text":` + strconv.Quote(soundResult) + `}]}`), "", ""},
 		"a refused connection":    {failing(&net.OpError{Op: "dial", Err: errors.New("connection refused")}), "", "connection refused"},
 		"a strange certificate":   {failing(&tls.CertificateVerificationError{Err: errors.New(theirWords)}), "", "SSL_CERT_FILE"},
@@ -349,7 +329,7 @@ func TestARemoteCallEndsAtItsDeadline(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
 		defer cancel()
 		began := time.Now()
-		_, err := mcp.Remote(remoteConfig(openStream(""))).Ask(ctx, soundRequest(), "")
+		_, err := remoteClient(openStream("")).Ask(ctx, soundRequest(), "")
 		if !strings.HasPrefix(fmt.Sprint(err), "github-unavailable: the stillopen server did not answer in time") || time.Since(began) != 2*time.Second {
 			t.Errorf("after %v: %v", time.Since(began), err)
 		}

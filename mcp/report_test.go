@@ -13,20 +13,21 @@ import (
 
 	"stillopen/github"
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 	"stillopen/schema"
 )
 
 func TestEachCallIsLoggedOnceAndCounted(t *testing.T) {
-	auth, _ := keysIn(t, "alpha key-a\n")
+	gate, _ := keysIn(t, "alpha "+keyA)
 	synctest.Test(t, func(t *testing.T) {
 		var log bytes.Buffer
 		cfg, up := testConfig()
 		cfg.Log, up.delay = zerolog.New(&log).Level(zerolog.InfoLevel), 1500*time.Microsecond
 		s := mcp.New(cfg)
-		h := s.Handler(mcp.HTTPConfig{Auth: auth})
-		expect(t, h, "ok", `{"believedOpen":[16129,16130,16133,5]}`, bearer("key-a"), "X-Request-Id: one")
-		expect(t, h, "invalid-input", `{"repo":"\u001b[2J"}`, bearer("key-a"), "X-Request-Id: two")
-		expect(t, h, "repository-not-found", `{"repo":"nope"}`, bearer("key-a"), "X-Request-Id: three")
+		h := s.Handler(mcp.HTTPConfig{Gate: gate})
+		expect(t, h, "ok", `{"believedOpen":[16129,16130,16133,5]}`, bearer(keyA), "X-Request-Id: one")
+		expect(t, h, "invalid-input", `{"repo":"\u001b[2J"}`, bearer(keyA), "X-Request-Id: two")
+		expect(t, h, "repository-not-found", `{"repo":"nope"}`, bearer(keyA), "X-Request-Id: three")
 
 		want := `{"level":"info","request_id":"one","caller":"alpha","repo":"acme/board","outcome":"ok","still_open":1,"falsified":2,"unverifiable":1,"duration_ms":1.5,"github_request_id":"FAKE:0001","message":"call"}
 {"level":"info","request_id":"two","caller":"alpha","repo":"","outcome":"invalid-input","duration_ms":0,"message":"call"}
@@ -63,7 +64,7 @@ func TestRefusalsAndLostLinesAreCounted(t *testing.T) {
 	cfg, _ := testConfig()
 	cfg.DroppedLogLines = func() uint64 { return 7 }
 	s := mcp.New(cfg)
-	h := s.Handler(mcp.HTTPConfig{Auth: mcp.GitHubAuth()})
+	h := s.Handler(mcp.HTTPConfig{Gate: access.OwnTokens()})
 	expect(t, h, "401", `{}`)
 	expect(t, h, "403", `{}`, "Host: other.test")
 	expect(t, h, "403", `{}`, "Origin: https://other.test")
@@ -111,7 +112,7 @@ func TestPointsAreFollowedUntilTheyReset(t *testing.T) {
 			time.Sleep(time.Until(began.Add(step.minute * time.Minute)))
 			if step.credential != "" {
 				points = github.Points{Credential: step.credential, Remaining: step.left, Limit: 5000, Reset: began.Add(step.resetMinute * time.Minute)}
-				must(s.Call(t.Context(), nil))
+				expect(t, s.Handler(mcp.HTTPConfig{Gate: access.Open()}), "ok", `{}`)
 			}
 			if gauge, warnings := metric(t, s, "github_points_remaining"), strings.Count(log.String(), `"warn"`); gauge != step.gauge || warnings != step.warnings {
 				t.Errorf("step %d: %s points, %d warnings", i, gauge, warnings)
@@ -137,11 +138,11 @@ func TestAValidTraceparentIsLogged(t *testing.T) {
 		"00-" + strings.Repeat("0", 32) + parent: "", "00-" + trace + "-0000000000000000-01": "", "00-" + trace[:15] + "x" + trace[16:] + parent: "",
 	} {
 		inMeta := toolCall(1, `{},"_meta":{"traceparent":"`+given+`"}`)
-		send(t.Context(), s.Handler(mcp.HTTPConfig{}), "POST /mcp", toolCall(1, `{}`), "Traceparent: "+given)
+		send(t.Context(), s.Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", toolCall(1, `{}`), "Traceparent: "+given)
 		header := logged()
 		overStdio(t, s, initialize+"\n"+inMeta)
 		meta := logged()
-		send(t.Context(), s.Handler(mcp.HTTPConfig{}), "POST /mcp", inMeta, "Traceparent: 00-"+other+parent)
+		send(t.Context(), s.Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", inMeta, "Traceparent: 00-"+other+parent)
 		if both := logged(); header != want || meta != want || want != "" && both != want || want == "" && both != other {
 			t.Errorf("%q: %q from the header, %q from _meta, %q beside another header", given, header, meta, both)
 		}
@@ -155,7 +156,7 @@ func TestALimitedCallSaysWhoseLimitItMet(t *testing.T) {
 	cfg.Source = sourceFunc(func(context.Context) (github.Answer, error) {
 		return github.Answer{}, &schema.Error{Code: schema.RateLimited, LimitedBy: "queue"}
 	})
-	h := mcp.New(cfg).Handler(mcp.HTTPConfig{})
+	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
 	for _, want := range []string{"queue", "rate"} {
 		log.Reset()
 		expect(t, h, "rate-limited", `{}`)
@@ -169,7 +170,7 @@ func TestGitHubsWordsAreLoggedAtDebugLevel(t *testing.T) {
 	var log bytes.Buffer
 	cfg, _ := testConfig()
 	cfg.Log = zerolog.New(&log).Level(zerolog.DebugLevel)
-	expect(t, mcp.New(cfg).Handler(mcp.HTTPConfig{}), "repository-not-found", `{"repo":"nope"}`)
+	expect(t, mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}), "repository-not-found", `{"repo":"nope"}`)
 	if !strings.Contains(log.String(), "Could not resolve") {
 		t.Error(&log)
 	}
@@ -177,7 +178,7 @@ func TestGitHubsWordsAreLoggedAtDebugLevel(t *testing.T) {
 
 func TestAHostileRequestIDIsReplaced(t *testing.T) {
 	cfg, _ := testConfig()
-	h := mcp.New(cfg).Handler(mcp.HTTPConfig{})
+	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
 	for given, kept := range map[string]bool{
 		"Root=1-a_b.c:d": true, "": false, `a","caller":"root`: false, "a\x1b[2J": false, "a b": false, strings.Repeat("a", 129): false,
 	} {

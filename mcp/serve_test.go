@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 // A pipeListener keeps connections in memory, where a fake clock can drive them.
@@ -37,7 +38,7 @@ func (l *pipeListener) Addr() net.Addr { return new(net.TCPAddr) }
 
 func servePipes(ctx context.Context, cfg mcp.Config) (dial func() net.Conn, done <-chan error) {
 	l, result, s := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}, make(chan error, 1), mcp.New(cfg)
-	go func() { result <- s.Serve(ctx, l, s.Handler(mcp.HTTPConfig{})) }()
+	go func() { result <- s.Serve(ctx, l, s.Handler(mcp.HTTPConfig{Gate: access.Open()})) }()
 	return func() net.Conn {
 		client, server := net.Pipe()
 		l.conns <- server

@@ -6,7 +6,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"stillopen/github"
-	"stillopen/mcp/internal/access"
+	"stillopen/mcp/access"
 	"stillopen/mcp/internal/report"
 	"stillopen/schema"
 )
@@ -17,9 +17,9 @@ type Config struct {
 	Host    string        // the GitHub host that repository URLs must be on
 	Timeout time.Duration // for a whole call
 
-	DefaultRepo schema.Repo // zero: every call must name a repository
-	Allowed     Allowlist   // nil: callers may name any repository
-	Rate        int         // calls a minute for each caller; zero: no limit
+	DefaultRepo schema.Repo  // zero: every call must name a repository
+	Allowed     access.Grant // the repositories that callers may name besides the default
+	Rate        int          // calls a minute for each caller; zero: no limit
 
 	Portable  bool   // advertise the input schema without constraint keywords
 	Replaying bool   // Source is a cassette, and clients must be told so
@@ -48,7 +48,7 @@ func New(cfg Config) *Server {
 	return &Server{
 		cfg:      cfg,
 		parser:   schema.NewParser(cfg.Host, cfg.DefaultRepo),
-		served:   cfg.Allowed.grant(cfg.DefaultRepo),
+		served:   cfg.Allowed.With(cfg.DefaultRepo),
 		rates:    access.NewRates(cfg.Rate),
 		reporter: report.New(cfg.Log, cfg.DroppedLogLines),
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"stillopen/mcp/internal/access"
+	"stillopen/mcp/access"
 	"stillopen/mcp/internal/stdio"
 )
 

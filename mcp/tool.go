@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"stillopen/mcp/internal/access"
+	"stillopen/mcp/access"
 	"stillopen/mcp/internal/report"
 	"stillopen/mcp/internal/rpc"
 	"stillopen/mcp/internal/web"
@@ -58,17 +58,27 @@ func (s *Server) sdkServer(portable bool) *sdk.Server {
 		InputSchema:  json.RawMessage(input),
 		OutputSchema: schema.Output(),
 	}, s.handle)
-	server.AddReceivingMiddleware(s.recoverPanics, onlyTools, plainResults)
+	server.AddReceivingMiddleware(s.recoverPanics, onlyTools)
 	return server
 }
 
+// handle gives an answer both as text and as structure, since some clients pass on
+// only one. A failure is only text, so that no client can take it for an answer.
 func (s *Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	visit := web.VisitOf(ctx)
 	ctx, cancel := visit.UntilDisconnect(ctx)
 	defer cancel()
 	traceparent, _ := req.Params.Meta["traceparent"].(string)
 	ids := report.IDs{Request: report.RequestID(visit.ID), Trace: report.TraceID(traceparent, visit.Traceparent)}
-	return s.call(ctx, access.CallerOf(ctx), ids, req.Params.Arguments).result(), nil
+
+	result, failure := s.call(ctx, access.CallerOf(ctx), ids, req.Params.Arguments)
+	if failure != nil {
+		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: failure.Error()}}}, nil
+	}
+	return &sdk.CallToolResult{
+		Content:           []sdk.Content{&sdk.TextContent{Text: string(result)}},
+		StructuredContent: json.RawMessage(result),
+	}, nil
 }
 
 // onlyTools refuses the methods of capabilities that we do not declare, as

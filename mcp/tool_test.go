@@ -16,6 +16,7 @@ import (
 
 	"stillopen/github"
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 	"stillopen/schema"
 )
 
@@ -32,7 +33,7 @@ func modern(method, params string) (string, []string) {
 
 func TestGoldenTranscripts(t *testing.T) {
 	cfg, _ := testConfig()
-	h := mcp.New(cfg).Handler(mcp.HTTPConfig{})
+	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
 	modernCall, modernHeaders := modern("tools/call", `"name":"list_pull_requests","arguments":{"state":"closed"},`)
 	modernFailure, _ := modern("tools/call", `"name":"list_pull_requests","arguments":{"limit":101},`)
 	for name, w := range map[string]*httptest.ResponseRecorder{
@@ -56,7 +57,7 @@ func TestGoldenTranscripts(t *testing.T) {
 
 func TestTheInstructionsSayWhenAnswersAreNotLive(t *testing.T) {
 	for cfg, want := range map[*mcp.Config][2]bool{{}: {}, {Replaying: true}: {true, false}, {MadeUp: true}: {false, true}} {
-		text := send(t.Context(), mcp.New(*cfg).Handler(mcp.HTTPConfig{}), "POST /mcp", initialize).Body.String()
+		text := send(t.Context(), mcp.New(*cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", initialize).Body.String()
 		if got := [2]bool{strings.Contains(text, "replaying"), strings.Contains(text, "made up")}; got != want {
 			t.Errorf("%+v: %s", cfg, text)
 		}
@@ -67,7 +68,7 @@ func TestToolsListFitsWithTheLongestDefault(t *testing.T) {
 	cfg, _ := testConfig()
 	cfg.DefaultRepo = schema.Repo{Owner: strings.Repeat("o", 39), Name: strings.Repeat("n", 100)}
 	body, headers := modern("tools/list", "")
-	w := send(t.Context(), mcp.New(cfg).Handler(mcp.HTTPConfig{}), "POST /mcp", body, headers...)
+	w := send(t.Context(), mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", body, headers...)
 	if w.Body.Len() > 5000 || !strings.Contains(w.Body.String(), cfg.DefaultRepo.String()) {
 		t.Errorf("%d bytes: %s", w.Body.Len(), w.Body)
 	}
@@ -75,7 +76,7 @@ func TestToolsListFitsWithTheLongestDefault(t *testing.T) {
 
 func TestTheSDKClientOnEveryRevision(t *testing.T) {
 	cfg, _ := testConfig()
-	server := httptest.NewServer(mcp.New(cfg).Handler(mcp.HTTPConfig{}))
+	server := httptest.NewServer(mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}))
 	defer server.Close()
 	output := must(schema.Output().Resolve(nil))
 	for _, revision := range []string{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"} {
@@ -105,7 +106,7 @@ func TestThePortableSchemaKeepsTheRules(t *testing.T) {
 	for path, portable := range map[string]bool{"/mcp?schema=portable": false, "/mcp": true} {
 		cfg, up := testConfig()
 		cfg.Portable = portable
-		h := mcp.New(cfg).Handler(mcp.HTTPConfig{})
+		h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
 		if list := send(t.Context(), h, "POST "+path, listTools).Body.String(); !strings.Contains(list, "inputSchema") || strings.Contains(list, "uniqueItems") {
 			t.Errorf("%s: %s", path, list)
 		}
@@ -118,7 +119,7 @@ func TestThePortableSchemaKeepsTheRules(t *testing.T) {
 
 func TestUndeclaredCapabilities(t *testing.T) {
 	cfg, _ := testConfig()
-	h := mcp.New(cfg).Handler(mcp.HTTPConfig{})
+	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
 	for _, method := range []string{"prompts/list", "resources/list"} {
 		body, headers := modern(method, "")
 		if w := send(t.Context(), h, "POST /mcp", body, headers...); w.Code != 404 || !strings.Contains(w.Body.String(), "-32601") {
@@ -141,7 +142,7 @@ func TestASourcesNilListIsAnEmptyOne(t *testing.T) {
 	} {
 		cfg, _ := testConfig()
 		cfg.Source = sourceFunc(func(context.Context) (github.Answer, error) { return github.Answer{Result: result}, nil })
-		w := send(t.Context(), mcp.New(cfg).Handler(mcp.HTTPConfig{}), "POST /mcp", toolCall(1, `{}`))
+		w := send(t.Context(), mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", toolCall(1, `{}`))
 		if text := decode[reply](t, w.Body.Bytes()).text(t); !strings.Contains(text, "[]") {
 			t.Errorf("got %s", text)
 		}
@@ -159,7 +160,7 @@ func TestABugIsAnInternalFailure(t *testing.T) {
 	} {
 		cfg, _ := testConfig()
 		cfg.Source = source
-		w := send(t.Context(), mcp.New(cfg).Handler(mcp.HTTPConfig{}), "POST /mcp", toolCall(1, `{}`))
+		w := send(t.Context(), mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", toolCall(1, `{}`))
 		if text := decode[reply](t, w.Body.Bytes()).text(t); !strings.HasPrefix(text, "internal: ") || strings.Contains(text, "SECRET") {
 			t.Errorf("%s: %s", name, text)
 		}

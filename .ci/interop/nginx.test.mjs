@@ -11,7 +11,7 @@ import {CALL, github, SENT_BACK, STALE, TOKEN, VERDICT} from './agents/github.mj
 import {binary, execute, follow, scratch} from './harness.mjs';
 import {block, freeAddress, serveFlags, toolCall} from './hosting.mjs';
 
-const NAME = 'mcp.example.com', KEY = 'dummy-key';
+const NAME = 'mcp.example.com', KEY = 'dummy-key-0123456789';
 
 /** Replaces text that must be there. */
 function swap(config, from, to) {

@@ -86,20 +86,26 @@ func must(t *testing.T, err error) {
 
 const answered = `"structuredContent"`
 
-func TestSIGHUPRotatesKeys(t *testing.T) {
+func TestSIGHUPRotatesAndRevokesKeys(t *testing.T) {
+	const oldKey, newKey = "old-key-0123456789", "new-key-0123456789"
 	keys := filepath.Join(t.TempDir(), "keys")
-	must(t, os.WriteFile(keys, []byte("alpha old\n"), 0o600))
+	must(t, os.WriteFile(keys, []byte("alpha "+oldKey), 0o600))
 	p := startServe(t, githubtest.New(), "--auth", "key", "--key-file", keys)
-	for _, step := range [][2]string{{"alpha new\n", "keys reloaded"}, {"broken\n", "the old keys stay"}} {
-		must(t, os.WriteFile(keys, []byte(step[0]), 0o600))
-		must(t, p.Process.Signal(syscall.SIGHUP))
-		p.await(t, step[1])
-		if old, fresh := p.call(t, "old", schema.Request{}), p.call(t, "new", schema.Request{}); !strings.HasPrefix(old, "HTTP 401") || !strings.Contains(fresh, answered) {
-			t.Errorf("after %q: %s and %s", step[0], old, fresh)
-		}
-	}
-	if got := p.call(t, "new", schema.Request{Repo: schema.Repo{Owner: "acme", Name: "empty"}}); !strings.Contains(got, "repository-not-allowed") {
+	if got := p.call(t, oldKey, schema.Request{Repo: schema.Repo{Owner: "acme", Name: "empty"}}); !strings.Contains(got, "repository-not-allowed") {
 		t.Errorf("a repository that is not listed: %s", got)
+	}
+	for _, step := range []struct{ file, logs, newKeyGets string }{
+		{"alpha " + newKey, "keys reloaded", answered},
+		{"broken\n", "the old keys stay", answered},
+		{"", "every key is revoked", "HTTP 401"},
+	} {
+		must(t, os.WriteFile(keys, []byte(step.file), 0o600))
+		must(t, p.Process.Signal(syscall.SIGHUP))
+		p.await(t, step.logs)
+		old, fresh := p.call(t, oldKey, schema.Request{}), p.call(t, newKey, schema.Request{})
+		if !strings.HasPrefix(old, "HTTP 401") || !strings.Contains(fresh, step.newKeyGets) {
+			t.Errorf("after %q: %s and %s", step.file, old, fresh)
+		}
 	}
 }
 

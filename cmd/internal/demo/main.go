@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"stillopen/cmd/internal/launch"
-	"stillopen/mcp"
+	"stillopen/mcp/remote"
 	"stillopen/schema"
 )
 
@@ -39,7 +39,7 @@ func showCall(ctx context.Context, binary string) (err error) {
 
 	req := schema.Request{Repo: schema.Repo{Owner: "acme", Name: "board"}, State: schema.Open, Limit: 1, BelievedOpen: []int{16129, 16133, 16134, 16135, 99999999}}
 	fmt.Printf("1. An agent calls %s at %s, with believedOpen %v.\n\n", schema.ToolName, server.URL, req.BelievedOpen)
-	answer, err := mcp.Remote(mcp.RemoteConfig{URL: server.URL, Host: "github.com"}).Ask(ctx, req, "")
+	answer, err := remote.Client{URL: server.URL, Host: "github.com"}.Ask(ctx, req, "")
 	if err != nil {
 		return err
 	}

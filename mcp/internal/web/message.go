@@ -1,3 +1,5 @@
+// Package web fits the SDK to HTTP as clients really speak it, and serves it
+// so that a restart loses no call.
 package web
 
 import (
@@ -20,7 +22,7 @@ const maxBody = 64 << 10
 func OneMessage(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost {
-			methodNotAllowed(w, http.MethodPost)
+			AllowOnly(w, http.MethodPost)
 			return
 		}
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
@@ -44,6 +46,12 @@ func OneMessage(next http.Handler) http.Handler {
 			_, _ = w.Write(data) // the client may have left
 		}
 	})
+}
+
+// AllowOnly answers with a 405 that names the methods to use.
+func AllowOnly(w http.ResponseWriter, methods string) {
+	w.Header().Set("Allow", methods)
+	http.Error(w, "method not allowed: use "+methods, http.StatusMethodNotAllowed)
 }
 
 // A rewording turns a 400 from [http.Error] into a JSON-RPC error with the same

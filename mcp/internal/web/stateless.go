@@ -17,7 +17,7 @@ func Stateless(pick func(*http.Request) *sdk.Server) http.Handler {
 		return sdk.NewStreamableHTTPHandler(pick, &sdk.StreamableHTTPOptions{
 			Stateless:                  true,
 			JSONResponse:               asJSON,
-			DisableLocalhostProtection: true, // CheckHost does that, and knows of proxies
+			DisableLocalhostProtection: true, // Host is checked before this, by a rule that allows for proxies
 		})
 	}
 	asJSON := handler(true)

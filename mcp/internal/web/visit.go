@@ -18,13 +18,11 @@ type Visit struct {
 
 type visitKey struct{}
 
-// BeginVisit gives a request its id, returns that in the reply, and adds its [Visit].
-func BeginVisit(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := Visit{ID: report.RequestID(r.Header.Get("X-Request-Id")), Traceparent: r.Header.Get("Traceparent"), request: r.Context()}
-		w.Header().Set("X-Request-Id", v.ID)
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitKey{}, v)))
-	})
+// BeginVisit gives r an id, puts that in the reply, and returns r with its [Visit].
+func BeginVisit(w http.ResponseWriter, r *http.Request) *http.Request {
+	v := Visit{ID: report.RequestID(r.Header.Get("X-Request-Id")), Traceparent: r.Header.Get("Traceparent"), request: r.Context()}
+	w.Header().Set("X-Request-Id", v.ID)
+	return r.WithContext(context.WithValue(r.Context(), visitKey{}, v))
 }
 
 // VisitOf returns the zero Visit on any other transport.

@@ -12,6 +12,7 @@ import (
 
 	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 type serveCmd struct {
@@ -32,11 +33,11 @@ func (c *serveCmd) Run(ctx context.Context, sys System) error {
 }
 
 func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
-	access, err := s.Access(c.AccessFlags)
+	policy, err := s.Access(c.AccessFlags)
 	if err != nil {
 		return err
 	}
-	server, admission, err := build(ctx, s, access)
+	server, admission, err := build(ctx, s, policy)
 	if err != nil {
 		return err
 	}
@@ -45,7 +46,7 @@ func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
 		return err
 	}
 	defer listener.Close()
-	admission.AnyHost = len(admission.Hosts) == 0 && !mcp.IsLoopback(listener.Addr().String())
+	admission.AnyHost = len(admission.Hosts) == 0 && !access.IsLoopback(listener.Addr().String())
 	started := s.log.Info().Str("url", "http://"+listener.Addr().String()+"/mcp")
 
 	// Metrics stay up while calls drain.
@@ -64,14 +65,14 @@ func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
 		defer stopMetrics()
 		return server.Serve(ctx, listener, server.Handler(admission))
 	})
-	started.Str("auth", string(access.Mode)).Str("version", s.sys.version()).Msg("serving")
+	started.Str("auth", string(policy.Mode)).Str("version", s.sys.version()).Msg("serving")
 	<-ctx.Done()
 	s.log.Info().Msg("draining; a second signal ends the calls in flight")
 	return s.ended(group.Wait())
 }
 
 // build returns the tool, and who may reach it.
-func build(ctx context.Context, s *serverSession, access *config.Access) (_ *mcp.Server, admission mcp.HTTPConfig, _ error) {
+func build(ctx context.Context, s *serverSession, policy *config.Access) (_ *mcp.Server, admission mcp.HTTPConfig, _ error) {
 	if err := s.openSource(); err != nil {
 		return nil, admission, err
 	}
@@ -79,21 +80,21 @@ func build(ctx context.Context, s *serverSession, access *config.Access) (_ *mcp
 	if err != nil {
 		return nil, admission, err
 	}
-	if err := access.RefuseNothingToServe(repo); err != nil {
+	if err := policy.RefuseNothingToServe(repo); err != nil {
 		return nil, admission, err
 	}
-	auth, reload, err := config.OpenGate(ctx, s.Settings, access, s.log)
+	gate, keys, err := config.OpenGate(ctx, s.Settings, policy, s.log)
 	if err != nil {
 		return nil, admission, err
 	}
-	if reload != nil {
-		reloadOnHangup(ctx, reload, s.log)
+	if keys != nil {
+		reloadOnHangup(ctx, keys, s.log)
 	}
-	return s.tool(repo, access.Limits), mcp.HTTPConfig{Auth: auth, Hosts: access.Hosts, Origins: access.Origins}, nil
+	return s.tool(repo, policy.Limits), mcp.HTTPConfig{Gate: gate, Hosts: policy.Hosts, Origins: policy.Origins}, nil
 }
 
 // reloadOnHangup reads the keys again on each SIGHUP, until ctx ends.
-func reloadOnHangup(ctx context.Context, reload func() error, log zerolog.Logger) {
+func reloadOnHangup(ctx context.Context, keys *access.KeyFile, log zerolog.Logger) {
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP) // never stopped: one during the drain must not end the process
 	go func() {
@@ -103,10 +104,13 @@ func reloadOnHangup(ctx context.Context, reload func() error, log zerolog.Logger
 				return
 			case <-hangups:
 			}
-			if err := reload(); err != nil {
+			switch count, err := keys.Reload(); {
+			case err != nil:
 				log.Error().Err(err).Msg("the key file is bad; the old keys stay")
-			} else {
-				log.Info().Msg("keys reloaded")
+			case count == 0:
+				log.Warn().Msg("the key file has no keys; every key is revoked")
+			default:
+				log.Info().Int("keys", count).Msg("keys reloaded")
 			}
 		}
 	}()

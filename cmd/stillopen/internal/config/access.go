@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"stillopen/cmd/stillopen/internal/text"
-	"stillopen/mcp"
+	"stillopen/mcp/access"
 	"stillopen/schema"
 )
 
@@ -46,7 +46,7 @@ type Access struct {
 	Limits
 	Mode           Mode
 	KeyFile        string
-	OIDC           mcp.OIDCConfig
+	OIDC           access.OIDCConfig
 	Hosts, Origins []string
 }
 
@@ -95,7 +95,7 @@ func (s *Settings) refuseExposure(f AccessFlags, m Mode) error {
 		return Faultf("--listen", "%s is not HOST:PORT, such as 127.0.0.1:8080", text.Quote(f.Listen))
 	case !slices.Contains([]Mode{AuthNone, AuthKey, AuthOIDC, AuthGitHub}, m):
 		return Faultf("--auth", "%s is not a mode; give none, key, oidc or github", text.Quote(f.Auth))
-	case f.Auth == "" && !mcp.IsLoopback(f.Listen):
+	case f.Auth == "" && !access.IsLoopback(f.Listen):
 		return Faultf("--listen", "%s would let anyone who can reach it use the server's GitHub credential; "+choose, f.Listen)
 	case f.Auth == "" && len(f.AllowHost) > 0:
 		return Faultf("--allow-host", "it would let anyone behind the proxy use the server's GitHub credential; "+choose)

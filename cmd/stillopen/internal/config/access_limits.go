@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 // LimitFlags are the flags of the commands that serve callers.
@@ -20,7 +20,7 @@ const (
 
 // Limits say what callers may do.
 type Limits struct {
-	Allowed mcp.Allowlist
+	Allowed access.Grant // besides the default repository
 	Rate    int
 }
 
@@ -39,9 +39,10 @@ func (s *Settings) Limits(f LimitFlags, m Mode) (l Limits, err error) {
 		return l, Faultf("--rate", "give a number of calls a minute, or 0 for no limit")
 	}
 	if f.AllowRepo == nil && !m.lends() {
+		l.Allowed = access.Everything()
 		return l, nil
 	}
-	if l.Allowed, err = mcp.ParseAllowlist(trimmed(f.AllowRepo)); err != nil {
+	if l.Allowed, err = access.ParseGrant(trimmed(f.AllowRepo)); err != nil {
 		return l, Faultf("--allow-repo", "%w", err)
 	}
 	return l, nil

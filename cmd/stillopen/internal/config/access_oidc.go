@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"stillopen/cmd/stillopen/internal/text"
-	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 // OIDCFlags say which tokens --auth oidc accepts.
@@ -60,14 +60,14 @@ func (f OIDCFlags) firstGuard() string {
 	return ""
 }
 
-func (f OIDCFlags) config() (cfg mcp.OIDCConfig, err error) {
+func (f OIDCFlags) config() (cfg access.OIDCConfig, err error) {
 	if _, err := parseSecureURL(f.OIDCIssuer); err != nil {
 		return cfg, Faultf("--oidc-issuer", "%w", err)
 	}
 	if u, err := url.Parse(f.PublicURL); err != nil || u.Host == "" || u.Fragment != "" || u.Scheme != "https" && u.Scheme != "http" {
 		return cfg, Faultf("--public-url", "give the full URL at which callers reach /mcp, such as https://mcp.example.com/mcp")
 	}
-	cfg = mcp.OIDCConfig{
+	cfg = access.OIDCConfig{
 		Issuer: f.OIDCIssuer, PublicURL: f.PublicURL, Audiences: trimmed(f.OIDCAudience), Scopes: strings.Fields(string(f.OIDCScope)),
 		RepoClaim: string(f.OIDCRepoClaim),
 	}

@@ -5,28 +5,31 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
-// OpenGate returns what tells a server's callers apart, or nil to let anyone in.
-// It reads the keys, or discovers the issuer. reload is nil unless there are keys.
-func OpenGate(ctx context.Context, s *Settings, a *Access, log zerolog.Logger) (auth *mcp.Auth, reload func() error, err error) {
+// OpenGate returns what tells a server's callers apart. It reads the keys, or
+// discovers the issuer. The key file is nil in any other mode than [AuthKey].
+func OpenGate(ctx context.Context, s *Settings, a *Access, log zerolog.Logger) (gate access.Gate, keys *access.KeyFile, err error) {
 	switch a.Mode {
+	case AuthNone:
+		gate = access.Open()
 	case AuthGitHub:
-		auth = mcp.GitHubAuth()
+		gate = access.OwnTokens()
 	case AuthKey:
-		if auth, reload, err = mcp.KeyAuth(a.KeyFile); err != nil {
-			return nil, nil, Faultf("--key-file", "%w", err)
+		if keys, err = access.OpenKeyFile(a.KeyFile); err != nil {
+			return gate, nil, Faultf("--key-file", "%w", err)
 		}
+		gate = keys.Gate()
 	case AuthOIDC:
 		cfg := a.OIDC
 		cfg.Log = log
 		if cfg.Transport, err = newTransport(s.Getenv); err != nil {
-			return nil, nil, err
+			return gate, nil, err
 		}
-		if auth, err = mcp.OIDCAuth(ctx, cfg); err != nil {
-			return nil, nil, Faultf("--oidc-issuer", "%w", err)
+		if gate, err = access.OIDC(ctx, cfg); err != nil {
+			return gate, nil, Faultf("--oidc-issuer", "%w", err)
 		}
 	}
-	return auth, reload, nil
+	return gate, keys, nil
 }

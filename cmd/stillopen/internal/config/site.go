@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"stillopen/cmd/stillopen/internal/gh"
-	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 const dotCom = "github.com"
@@ -50,7 +50,7 @@ func findSite(f Flags, getenv func(string) string) (Site, error) {
 		return Site{}, Faultf(urlSetting, "%w", err)
 	}
 	switch implied := webHost(u.Host); {
-	case f.GraphqlURL != "" || mcp.IsLoopback(u.Host):
+	case f.GraphqlURL != "" || access.IsLoopback(u.Host):
 		return Site{Host: host, Endpoint: endpoint}, nil
 	case given == "":
 		return Site{Host: implied, Endpoint: endpoint, fromActions: true}, nil
@@ -124,7 +124,7 @@ func parseSecureURL(s string) (*url.URL, error) {
 	switch {
 	case err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http":
 		return nil, errors.New("give a full URL that starts with https://")
-	case u.Scheme == "http" && !mcp.IsLoopback(u.Host):
+	case u.Scheme == "http" && !access.IsLoopback(u.Host):
 		return nil, errors.New("plain http is for loopback alone; use https")
 	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
 		return nil, errors.New("give the URL without a user, a password, a query or a fragment")

@@ -10,7 +10,7 @@ import (
 	"stillopen/cassettes"
 	"stillopen/cmd/stillopen/internal/gh"
 	"stillopen/github"
-	"stillopen/mcp"
+	"stillopen/mcp/remote"
 )
 
 // A Source is what answers calls, and what commands must know about it.
@@ -47,8 +47,8 @@ func Open(s *Settings, version string, log zerolog.Logger) (Source, error) {
 		return Source{Answers: github.ToolOnly(player), Replaying: true, Origin: "--replay"}, nil
 	case f.Server != "":
 		transport, err := newTransport(s.Getenv)
-		remote := mcp.Remote(mcp.RemoteConfig{URL: f.Server, Token: s.ServerKey(), Host: s.Host, Version: version, Transport: transport})
-		return Source{Answers: github.ToolOnly(remote), Origin: ServerToken + ", for " + f.Server}, err
+		server := remote.Client{URL: f.Server, Token: s.ServerKey(), Host: s.Host, Version: version, Transport: transport}
+		return Source{Answers: github.ToolOnly(server), Origin: ServerToken + ", for " + f.Server}, err
 	}
 
 	source, err := live(s, version)

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"stillopen/mcp"
+	"stillopen/mcp/access"
 )
 
 // newTransport returns the transport for GitHub and an OIDC issuer. It honours
@@ -51,7 +51,7 @@ func newTransport(getenv func(string) string) (http.RoundTripper, error) {
 // proxyUnlessLoopback keeps plain http on this machine. Go's own exception
 // for loopback misses some spellings, such as LOCALHOST.
 func proxyUnlessLoopback(r *http.Request) (*url.URL, error) {
-	if mcp.IsLoopback(r.URL.Host) {
+	if access.IsLoopback(r.URL.Host) {
 		return nil, nil
 	}
 	return http.ProxyFromEnvironment(r)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,8 +16,9 @@ import (
 
 // A refusal is an HTTP status other than 200.
 type refusal struct {
-	status int
-	body   string
+	status     int
+	retryAfter string
+	body       string
 }
 
 func (r *refusal) Error() string { return fmt.Sprintf("HTTP %d: %s", r.status, r.body) }
@@ -40,6 +42,10 @@ func unanswered(ctx context.Context, err error) *schema.Error {
 		return failure(schema.Unauthorized, "refused this caller. Set STILLOPEN_SERVER_TOKEN to a key or token that it accepts.")
 	case isHTTP && refused.status == http.StatusForbidden:
 		return failure(schema.Forbidden, "does not admit this caller. Check the host in --server, and the scopes and claims of STILLOPEN_SERVER_TOKEN.")
+	case isHTTP && refused.status == http.StatusTooManyRequests:
+		f := failure(schema.RateLimited, "is limiting calls, or a proxy in front of it is.")
+		f.RetryIn = wait(refused.retryAfter)
+		return f
 	case isHTTP:
 		return failure(schema.GitHubUnavailable, fmt.Sprintf("answered HTTP %d, so nothing was checked. Try again, and check that --server is the URL of its /mcp.", refused.status))
 	case ctx.Err() != nil:
@@ -76,10 +82,20 @@ func reworded(text string) *schema.Error {
 	}
 	f := failure(schema.Code(code), what)
 	if f.Code == schema.RateLimited {
-		seconds := uint32(60) // stays if the text names no wait
-		_, wait, _ := strings.Cut(text, " Retry in ")
-		_, _ = fmt.Sscanf(wait, "%d s.", &seconds)
-		f.RetryIn = min(time.Duration(seconds)*time.Second, 24*time.Hour)
+		_, seconds, _ := strings.Cut(text, " Retry in ")
+		f.RetryIn = wait(strings.TrimSuffix(seconds, " s."))
 	}
 	return f
+}
+
+// wait reads a number of seconds or a date, as in Retry-After. It is a minute
+// if there is neither, and never over a day.
+func wait(retryAfter string) time.Duration {
+	asked := time.Minute
+	if seconds, err := strconv.ParseUint(retryAfter, 10, 32); err == nil {
+		asked = time.Duration(seconds) * time.Second
+	} else if date, err := http.ParseTime(retryAfter); err == nil {
+		asked = time.Until(date)
+	}
+	return min(asked, 24*time.Hour)
 }

@@ -57,7 +57,7 @@ func Open() Gate {
 }
 
 // OwnTokens takes each bearer as the caller's own GitHub token, and leaves it
-// to GitHub to judge.
+// to GitHub to judge. The server's credential is never used for such a caller.
 func OwnTokens() Gate {
 	everything := Everything()
 	return Gate{identify: func(_ context.Context, bearer string) (Caller, error) {

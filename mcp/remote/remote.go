@@ -1,4 +1,4 @@
-// Package remote asks another stillopen server, and trusts nothing that it says.
+// Package remote asks another stillopen server, and checks what it says.
 package remote
 
 import (
@@ -23,30 +23,34 @@ const (
 	maxLogged = 64 << 10
 )
 
-// Source is [stillopen/mcp.RemoteConfig], which documents it.
-type Source struct {
-	URL, Token, Host, Version string
-	Transport                 http.RoundTripper
+// A Client asks a stillopen server's tool, in one HTTP request a call. It is
+// safe for concurrent use. The server's own words go only to the context's debug log.
+type Client struct {
+	URL       string            // of the server's /mcp
+	Token     string            // the bearer; empty: send none
+	Host      string            // the GitHub host of the repositories, which must be the server's too
+	Version   string            // of this client
+	Transport http.RoundTripper // nil: [http.DefaultTransport]
 }
 
 // Ask implements [github.Asker]. It never sends a caller's GitHub token.
-func (s Source) Ask(ctx context.Context, req schema.Request, _ string) (github.Answer, error) {
+func (c Client) Ask(ctx context.Context, req schema.Request, _ string) (github.Answer, error) {
 	req.Limit = cmp.Or(req.Limit, 30) // the tool's default, which read must know too
-	reply, err := s.call(ctx, req)
+	reply, err := c.call(ctx, req)
 	if err != nil {
-		s.log(ctx, err.Error())
+		c.log(ctx, err.Error())
 		return github.Answer{}, unanswered(ctx, err)
 	}
 	result, err := read(reply, req)
 	if err != nil {
-		s.log(ctx, string(reply))
+		c.log(ctx, string(reply))
 	}
 	return github.Answer{Result: result}, err
 }
 
 // call returns the result of one tools/call. It uses the SDK's client connection with no
 // session on top: revision 2026-07-28 needs none, and opening one costs a round trip.
-func (s Source) call(ctx context.Context, req schema.Request) ([]byte, error) {
+func (c Client) call(ctx context.Context, req schema.Request) ([]byte, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	params, err := json.Marshal(sdk.CallToolParams{
@@ -55,12 +59,12 @@ func (s Source) call(ctx context.Context, req schema.Request) ([]byte, error) {
 		Arguments: struct {
 			schema.Request
 			Repo string `json:"repo"` // a URL, which a server for another GitHub host refuses
-		}{req, "https://" + s.Host + "/" + req.Repo.String()},
+		}{req, "https://" + c.Host + "/" + req.Repo.String()},
 	})
 	if err != nil {
 		return nil, err
 	}
-	transport := sdk.StreamableClientTransport{Endpoint: s.URL, HTTPClient: &http.Client{Transport: s}, MaxRetries: -1}
+	transport := sdk.StreamableClientTransport{Endpoint: c.URL, HTTPClient: &http.Client{Transport: c}, MaxRetries: -1}
 	conn, err := transport.Connect(ctx)
 	if err != nil {
 		return nil, err
@@ -79,13 +83,13 @@ func (s Source) call(ctx context.Context, req schema.Request) ([]byte, error) {
 
 // RoundTrip adds the bearer and bounds the reply. Any status but 200 is an
 // error, so no redirect is followed.
-func (s Source) RoundTrip(r *http.Request) (*http.Response, error) {
+func (c Client) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
-	r.Header.Set("User-Agent", "stillopen/"+s.Version)
-	if s.Token != "" {
-		r.Header.Set("Authorization", "Bearer "+s.Token)
+	r.Header.Set("User-Agent", "stillopen/"+c.Version)
+	if c.Token != "" {
+		r.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	resp, err := cmp.Or(s.Transport, http.DefaultTransport).RoundTrip(r)
+	resp, err := cmp.Or(c.Transport, http.DefaultTransport).RoundTrip(r)
 	if err != nil {
 		return nil, err
 	}
@@ -95,13 +99,13 @@ func (s Source) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	defer resp.Body.Close()
 	words, _ := io.ReadAll(resp.Body) // the status stands even if the body breaks off
-	return nil, &refusal{resp.StatusCode, string(words)}
+	return nil, &refusal{status: resp.StatusCode, retryAfter: resp.Header.Get("Retry-After"), body: string(words)}
 }
 
 // log gives the server's own words to the operator, without the token if it echoed that.
-func (s Source) log(ctx context.Context, words string) {
-	if s.Token != "" {
-		words = strings.ReplaceAll(words, s.Token, "[redacted]")
+func (c Client) log(ctx context.Context, words string) {
+	if c.Token != "" {
+		words = strings.ReplaceAll(words, c.Token, "[redacted]")
 	}
 	zerolog.Ctx(ctx).Debug().Str("reply", words[:min(len(words), maxLogged)]).Msg("the server gave no result")
 }

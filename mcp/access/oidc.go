@@ -18,21 +18,32 @@ import (
 
 const metadataPath = "/.well-known/oauth-protected-resource"
 
-// OIDCConfig is [stillopen/mcp.OIDCConfig], which documents it.
+// OIDCConfig makes a server an OAuth resource server.
 type OIDCConfig struct {
 	Issuer    string
-	PublicURL string
-	Audiences []string
-	Scopes    []string
-	Claims    map[string][]string
+	PublicURL string   // the full URL of /mcp, and an audience that tokens may have
+	Audiences []string // the others that they may have
+	Scopes    []string // that tokens must have; may be empty
+
+	// Claims must each have one of their values, or an item that does. A * at
+	// the end of a value, after some text, matches any rest.
+	Claims map[string][]string
+
+	// RepoClaim, if set, names the claim that holds the one repository that a
+	// caller may name.
 	RepoClaim string
-	AnyRepo   bool
-	Transport http.RoundTripper
-	Log       zerolog.Logger
+
+	// AnyRepo says that the server allows every repository, so that RepoClaim keeps no stranger out.
+	AnyRepo bool
+
+	Transport http.RoundTripper // to the issuer; nil: [http.DefaultTransport]
+	Log       zerolog.Logger    // zero: log nothing
 }
 
 // OIDC admits the issuer's JWTs, and publishes RFC 9728 metadata so that
-// clients can find the issuer.
+// clients can find the issuer. It fails if the issuer cannot be discovered. It
+// also fails, without contacting it, for an issuer that signs for the public,
+// such as GitHub Actions, unless Claims or RepoClaim limits it to named customers.
 func OIDC(ctx context.Context, cfg OIDCConfig) (Gate, error) {
 	public, err := url.Parse(cfg.PublicURL)
 	if err != nil {
@@ -42,7 +53,7 @@ func OIDC(ctx context.Context, cfg OIDCConfig) (Gate, error) {
 		return Gate{}, err
 	}
 	cfg.warn()
-	verifier, err := discover(ctx, cfg.Issuer, cmp.Or(cfg.Transport, http.DefaultTransport))
+	verifier, err := newVerifier(ctx, cfg.Issuer, cmp.Or(cfg.Transport, http.DefaultTransport), cfg.Log)
 	if err != nil {
 		return Gate{}, err
 	}
@@ -111,10 +122,8 @@ func (cfg *OIDCConfig) verify(ctx context.Context, verifier *oidc.IDTokenVerifie
 
 // refusal logs why a token could not be verified, and returns what its caller is told.
 func (cfg *OIDCConfig) refusal(cause error) error {
-	// go-oidc does not wrap this error. A test pins its words.
-	if strings.HasPrefix(cause.Error(), "failed to verify signature: fetching keys") {
-		cfg.Log.Warn().Err(cause).Msg("the issuer's keys could not be fetched")
-		return errors.New("the token could not be checked, because its issuer's keys are out of reach: try again shortly")
+	if strings.HasSuffix(cause.Error(), errOutOfReach.Error()) { // go-oidc keeps a key set's words, but not its error
+		return errOutOfReach
 	}
 	cfg.Log.Debug().Err(cause).Msg("bearer refused")
 	return invalidToken(fmt.Sprintf("get one from %s for the audience %s", cfg.Issuer, cfg.PublicURL))

@@ -2,6 +2,7 @@ package access
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"stillopen/schema"
@@ -28,6 +29,13 @@ func ParseGrant(patterns []string) (Grant, error) {
 		grant[strings.ToLower(pattern)] = true
 	}
 	return grant, nil
+}
+
+// With returns a copy of g that allows repo too.
+func (g Grant) With(repo schema.Repo) Grant {
+	wider := Grant{repo.Key(): true}
+	maps.Copy(wider, g)
+	return wider
 }
 
 // Allows reports whether one of g's patterns matches repo.
