@@ -96,14 +96,12 @@ func BenchmarkReplay(b *testing.B) {
 	}
 	for _, calls := range []int{250, 500, 1000} {
 		path := scratch(b)
-		entries := make([]entry, calls)
-		for i := range entries {
+		cassette := must(newDraft(nil, "benchmark"))
+		for i := range calls {
 			req := request(30, numbers(i+1)...)
-			entries[i] = newEntry(req, must(live(fake).Ask(b.Context(), req, "")).Exchange)
+			cassette = must(cassette.with(newEntry(req, must(live(fake).Ask(b.Context(), req, "")).Exchange)))
 		}
-		if err := must(openFile(path, "benchmark")).add(entries); err != nil {
-			b.Fatal(err)
-		}
+		write(b, path, string(cassette.text))
 		b.Run(fmt.Sprint("load/", calls), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

@@ -15,18 +15,8 @@ import (
 type Recorder struct {
 	live github.Asker
 
-	nextMu sync.Mutex
-	next   *batch // the one that a call joins now
-
-	fileMu sync.Mutex
-	file   *file
-}
-
-// A batch is the entries that one write adds.
-type batch struct {
-	entries []entry
-	written bool  // guarded by fileMu
-	err     error // guarded by fileMu
+	mu   sync.Mutex // guards file, and queues calls that would otherwise time out on its lock
+	file *file
 }
 
 // Record returns a Recorder that adds to the cassette at path. If there is
@@ -39,7 +29,7 @@ func Record(path, origin string, live github.Asker) (*Recorder, error) {
 	if err != nil {
 		return nil, about("cassette", path, err)
 	}
-	return &Recorder{live: live, next: new(batch), file: f}, nil
+	return &Recorder{live: live, file: f}, nil
 }
 
 // Ask implements [github.Asker]. A call that cannot be recorded fails with
@@ -64,22 +54,9 @@ func (r *Recorder) Ask(ctx context.Context, req schema.Request, callerToken stri
 	return answer, &schema.Error{Code: schema.Internal, Message: "the call could not be recorded. " + remedy, Cause: about("cassette", r.file.path, err)}
 }
 
-// save returns once e is on disk. Each write replaces the whole file, so the
-// calls that arrive during one write share the next.
+// save returns once e is on disk.
 func (r *Recorder) save(e entry) error {
-	r.nextMu.Lock()
-	mine := r.next
-	mine.entries = append(mine.entries, e)
-	r.nextMu.Unlock()
-
-	r.fileMu.Lock()
-	defer r.fileMu.Unlock()
-	if !mine.written {
-		r.nextMu.Lock()
-		r.next = new(batch)
-		r.nextMu.Unlock()
-		mine.err = r.file.whileLocked(func() error { return r.file.add(mine.entries) })
-		mine.written = true
-	}
-	return mine.err
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.file.add(e)
 }

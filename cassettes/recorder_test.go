@@ -1,6 +1,7 @@
 package cassettes
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -89,6 +90,8 @@ func TestEarlierContentIsKeptHoweverItIsLaidOut(t *testing.T) {
 		"all on one line":             {"{version: 2, stillopen: 1, interactions: [" + old + "], note: KEEP}", 1},
 		"a comment at the end":        {head + "interactions:\n- " + old + "\n\n# KEEP\n", 1},
 		"an empty list":               {head + "origin: KEEP\ninteractions: []\n", 0},
+		"a null list":                 {head + "origin: KEEP\ninteractions: null\n", 0},
+		"a bare key":                  {head + "origin: KEEP\ninteractions:\n", 0},
 		"no list":                     {head + "origin: KEEP\n", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,6 +102,9 @@ func TestEarlierContentIsKeptHoweverItIsLaidOut(t *testing.T) {
 			expect(t, r, request(1, 16134), "1 rows, 16134 MERGED")
 			if got := len(must(Replay(path)).entries); got != tc.entries+2 || !strings.Contains(content(path), "KEEP") {
 				t.Errorf("%d recordings in:\n%s", got, content(path))
+			}
+			if mode := must(os.Stat(path)).Mode(); mode != 0o600 && runtime.GOOS != "windows" {
+				t.Errorf("mode %v", mode)
 			}
 		})
 	}
@@ -161,7 +167,9 @@ func TestACallThatCannotBeRecordedFails(t *testing.T) {
 	expect(t, r, request(1), "1 rows")
 	before := content(path)
 
-	r.file.text = append(r.file.text, make([]byte, maxSize-len(before)-100)...) // as if nearly full
+	before += strings.Repeat("\n", maxSize-len(before)-100)
+	r.file.last.text = []byte(before) // as if the recorder had nearly filled it
+	write(t, path, before)
 	if expect(t, r, request(2), "internal"); content(path) != before {
 		t.Error("the cassette passed its limit")
 	}
@@ -171,13 +179,26 @@ func TestACallThatCannotBeRecordedFails(t *testing.T) {
 	}
 }
 
+func TestARecorderBeginsAgainIfItsCassetteIsRemoved(t *testing.T) {
+	path := scratch(t)
+	r := must(Record(path, "test", live(githubtest.New())))
+	expect(t, r, request(1), "1 rows")
+	if err := os.Remove(path); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, r, request(2), "2 rows")
+	if got := len(must(Replay(path)).entries); got != 1 {
+		t.Errorf("%d recordings", got)
+	}
+}
+
 func TestALockThatIsHeldTooLong(t *testing.T) {
 	path := scratch(t)
 	synctest.Test(t, func(t *testing.T) {
 		r := must(Record(path, "test", answering(401, "", nil)))
 		held := make(chan struct{})
 		defer close(held)
-		go r.file.whileLocked(func() error { <-held; return nil }) //nolint:errcheck // without the lock, the checks below fail
+		go r.file.whileLocked(func([]byte) error { <-held; return nil }) //nolint:errcheck // without the lock, the checks below fail
 		synctest.Wait()
 		if _, err := Record(path, "test", canned{}); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("at start: %v", err)
@@ -188,15 +209,11 @@ func TestALockThatIsHeldTooLong(t *testing.T) {
 	})
 }
 
-// A mount is the real cause, but a test cannot make one. Here a folder stands
-// where the new file must be written.
+// A mount is the real cause, but a test cannot make one. Here the name is too
+// long for the temporary file's, which is made from it.
 func TestACassetteThatCannotBeReplacedIsRefusedAtStart(t *testing.T) {
-	path, frozen := scratch(t), content("testdata/format-1.yaml")
+	path, frozen := filepath.Join(t.TempDir(), strings.Repeat("a", 255)), content("testdata/format-1.yaml")
 	write(t, path, frozen)
-	must(Record(path, "test", canned{}))
-	if err := os.MkdirAll(filepath.Join(filepath.Dir(path), ".calls.cassette.stillopen-tmp", "full"), 0o755); err != nil {
-		t.Fatal(err)
-	}
 	if _, err := Record(path, "test", canned{}); !strings.Contains(fmt.Sprint(err), "cannot be replaced") {
 		t.Errorf("got %v", err)
 	}
@@ -212,17 +229,14 @@ func FuzzBodySurvives(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		var file file
-		if err := file.begin(); err != nil {
-			t.Fatal(err)
-		}
-		text := string(file.text) + string(must(dump([]entry{newEntry(request(1), answering(200, body, nil).x)})))
+		text := must(must(newDraft(nil, "test")).with(newEntry(request(1), answering(200, body, nil).x))).text
 		for range 2 {
-			entries, doc, err := parse([]byte(strings.ReplaceAll(text, "\n", "\r\n")))
+			text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+			entries, _, err := parse(text)
 			if err != nil || entries[0].Response.Body != body {
 				t.Fatalf("%q came back as %+v, %v from:\n%s", body, entries, err, text)
 			}
-			text = string(must(appendable(doc)))
+			text = must(newDraft(text, "test")).text
 		}
 	})
 }
