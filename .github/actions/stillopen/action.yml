@@ -5,6 +5,7 @@ inputs:
   command:
     description: >-
       What follows `stillopen`, such as `stranded 123`. It is split at white space, and no shell reads it.
+      In a merge queue, a bare `stranded` or `check` is about the queued pull request.
       Leave it out to only install.
     default: ''
   token:
@@ -14,7 +15,8 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
+    # An organization's rule that actions be pinned to a commit applies in here too.
+    - uses: actions/setup-go@7a3fe6cf4cb3a834922a1244abfce67bcef6a0c5 # v6.2.0
       with:
         go-version-file: ${{ github.action_path }}/../../../go.mod
         cache: false # it would go by the caller's go.sum
