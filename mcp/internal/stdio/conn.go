@@ -1,6 +1,6 @@
-// Package stdio is the stdio transport. It replaces the SDK's, which ends at
-// the first bad line, drops the replies in flight at the end of input, and
-// reads without bound.
+// Package stdio is the stdio transport. The SDK's will not do: it ends at the
+// first bad line, reads without bound, and at the end of input drops the replies
+// in flight, so that a file of requests gets no answers.
 package stdio
 
 import (

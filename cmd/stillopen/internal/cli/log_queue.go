@@ -16,8 +16,9 @@ const (
 // A logQueue is a writer of whole lines that never blocks and never fails. It
 // drops the lines that it has no room for, or cannot write, and counts them.
 //
-// zerolog's diode would not count a failed write, nor any loss until writing
-// resumes, and it waits for ever to close.
+// zerolog's diode will not do. It counts nothing while the log is stuck, which is
+// when the metric is needed, and never counts a failed write. It can also miss a
+// wake-up, and then holds a line back until the next one comes.
 type logQueue struct {
 	out     io.Writer
 	notice  func(lines uint64) []byte // the line that tells of a loss
