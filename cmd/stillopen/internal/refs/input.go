@@ -10,48 +10,56 @@ import (
 	"stillopen/cmd/stillopen/internal/text"
 )
 
-// AddInput adds a list that a tool has printed or a person has saved: words,
-// JSON or a table.
+// AddInput adds a list that a tool has printed or a person has saved. It
+// chooses the list's form once, and all of the input must then be in that form.
 func (l *List) AddInput(r io.Reader) error {
 	input, err := text.Read(r, maxInputMiB)
 	if err != nil {
 		return err
 	}
-	input = unwrapInput(input)
+	input = unfence(text.Plain(input))
 	if strings.TrimFunc(input, separator) == "" {
 		// This is what a failed command leaves in a pipe, and must not pass as "all open".
 		return errors.New("it is empty; send [] to mean no pull requests")
 	}
-	notWords := l.try((*List).AddWords, input)
+
+	notWords := NewList(l.host).AddWords(input)
 	switch {
 	case notWords == nil:
-		return refuseGrouped(input)
-	case isJSON(strings.TrimSpace(input)):
-		return l.addJSON(strings.TrimSpace(input))
+		if err := refuseGrouped(input); err != nil {
+			return err
+		}
+		return l.AddWords(input)
+	case isJSON(input):
+		return l.addJSON(input)
 	}
-	if err := l.try((*List).addGHRows, input); !errors.Is(err, errNoTable) {
+	t, err := l.findTable(input)
+	switch {
+	case err != nil:
 		return err
+	case t == nil:
+		return notWords
+	default:
+		return l.addTable(t)
 	}
-	if err := l.addTable(input); !errors.Is(err, errNoTable) {
-		return err
-	}
-	return notWords
 }
 
-// unwrapInput takes off what terminals, editors and chats put around a list.
-// It keeps the lines' numbers.
-func unwrapInput(input string) string {
-	input = text.Plain(input)
+// unfence takes off the Markdown fence that a chat puts around a list. It keeps the lines' numbers.
+func unfence(input string) string {
 	for _, fence := range []string{"```", "~~~"} {
 		before, rest, _ := strings.Cut(input, fence)
 		info, body, _ := strings.Cut(rest, "\n")
 		body, closed := strings.CutSuffix(strings.TrimSpace(body), fence)
-		// A language may follow the fence. Anything else there could be a reference.
-		if closed && strings.TrimSpace(before) == "" && regexp.MustCompile(`^[`+"`"+`~]* ?([A-Za-z]\w*)? *$`).MatchString(info) {
+		if closed && strings.TrimSpace(before) == "" && isLanguage(strings.TrimLeft(info, "`~")) {
 			return before + "\n" + strings.TrimRight(body, fence[:1])
 		}
 	}
 	return input
+}
+
+// isLanguage reports whether what follows a fence is at most a language's name. Anything else could be a reference.
+func isLanguage(info string) bool {
+	return regexp.MustCompile(`^ ?([A-Za-z]\w*)? *$`).MatchString(info)
 }
 
 // refuseGrouped refuses a spreadsheet's column of numbers with thousands

@@ -16,8 +16,9 @@ import (
 	"stillopen/cmd/stillopen/internal/text"
 )
 
-// isJSON reports whether input, which is trimmed and not all words, is meant as JSON.
+// isJSON reports whether input, which is not blank and not all words, is meant as JSON.
 func isJSON(input string) bool {
+	input = strings.TrimSpace(input)
 	if input[0] == '{' || input[0] == '[' && linkText(input) == 0 {
 		return true
 	}
@@ -38,6 +39,7 @@ func newDecoder(input string) *jsontext.Decoder {
 
 // addJSON reads values in a row. Arrays only group them, however they nest.
 func (l *List) addJSON(input string) error {
+	input = strings.TrimSpace(input)
 	dec := newDecoder(input)
 	for {
 		var value jsontext.Value
@@ -85,20 +87,27 @@ func (l *List) addValue(value jsontext.Value) error {
 	} else if err != nil {
 		return fmt.Errorf("in %s: a URL must be a string", text.Quote(string(value)))
 	}
-	pulls := []string{cmp.Or(pull.HTMLURL, pull.URL)} // in a search's result, url is that of an issue
-	if pull.Number != nil && pull.Number.Kind() != 'n' {
-		pulls = []string{cmp.Or(wordOf(pull.Number), `""`), pulls[0]}
-	}
-	var others []string
-	for _, key := range slices.Sorted(maps.Keys(pull.Others)) {
-		if value := pull.Others[key]; value.Kind() == '"' {
-			others = append(others, wordOf(value))
-		}
-	}
-	if err := l.addRecord(filled(pulls...), filled(repoOf(pull.Repo), repoOf(pull.Repository)), others); err != nil {
+	if err := l.addRecord(pull.record()); err != nil {
 		return fmt.Errorf("in %s: %w", text.Quote(string(value)), err)
 	}
 	return nil
+}
+
+func (p pullObject) record() record {
+	var number string
+	if p.Number != nil && p.Number.Kind() != 'n' {
+		number = cmp.Or(wordOf(p.Number), `""`) // a blank number is refused, where a missing one is not
+	}
+	r := record{
+		pulls: filled(number, cmp.Or(p.HTMLURL, p.URL)), // in a search's result, url is that of an issue
+		repos: filled(repoOf(p.Repo), repoOf(p.Repository)),
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.Others)) {
+		if value := p.Others[key]; value.Kind() == '"' {
+			r.others = append(r.others, wordOf(value))
+		}
+	}
+	return r
 }
 
 // wordOf returns a string's content, and any other value as it is written.

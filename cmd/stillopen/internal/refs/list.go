@@ -3,7 +3,6 @@ package refs
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -72,17 +71,6 @@ func (l *List) add(e entry) {
 		names = append(names, e.repoName)
 	}
 	l.repoNames[key] = names
-}
-
-// try adds all that one of the readers finds in input, or nothing if it fails.
-func (l *List) try(read func(*List, string) error, input string) error {
-	trial := *l
-	trial.repoNames = maps.Clone(l.repoNames)
-	if err := read(&trial, input); err != nil {
-		return err
-	}
-	*l = trial
-	return nil
 }
 
 // Resolve returns the distinct references in the order given, each with its

@@ -31,6 +31,8 @@ func accepted() map[string][]string {
 			"[12, 7]", " [12.0,\r\n7, 12]\n", `[{"number":12,"title":"5 fixes","author":{"number":9}},{"number":7,"repository":{"name":"default"}}]`, "\u00a0[12,7]\u00a0", `{"number":12,"repo":"Default","body":"` + pull + `13"} 7`,
 			"[12][7]", `[[],[[12]],["#7"]]`, `{"number":"12","url":null} {"number":7,"repo":null}`, "12\n[7]", "\x1b[1;39m[\x1b[0m12,7]\x1b[m", "```json\n[12,7]\n```",
 			"12\tMove 5 cards\t6\tOPEN\t2026-07-29T08:00:00Z\n7\t\"url\turl\tDRAFT\t2026-07-28T08:00:00Z\n",
+			"\t12\tpr\tfix\tOPEN\n\t7\tBump\tnumber\tMERGED\n", "number\ttitle\tauthor\tdraft\n12\ta\tb\tno\n7\ta\tb\tyes\n",
+			"number\ttitle\tbody\n12\ta\t\"two\nlines\"\n7\tb\t\"code\n\tindented\"\n", "number\ttitle\n12\t\"Quoted\n7\t13\"\n7\t5\" disk\n",
 			"PR\n12\n7", "id,Number\n1,12.0\n,\n2,#7\nid,Number\n3,7", "sep=;\nWeek 31;;\nA, b;\"NUMBER\";c\n1,5;12;\"two\n9;9;lines\"\n2,5; 7 ;\n",
 			"title\tnumber\n5\" disk\t12\n\"Why\" not\t7\n", "title, number\n\"a, 5\", 12\nb, 7\n", "Gr\xf6\xdfe,number\n\xe4,12\n\xfc,7\n",
 		},
@@ -104,6 +106,8 @@ func refused() map[string]string {
 
 		"http://github.com/acme/board/pull/7": "--host", pull + "7x": "7x", pull + "7/../8": "../8", pull + "7/" + pull + "8": "pull/8",
 		"9 " + pull + "7 https://github.com/acme/big/pull/8": `"9" could be in acme/board or in acme/big`,
+
+		"number\ttitle\n12\t\"Quoted\n13\t\"": "quotation mark", "12\ta\tb\tOPEN\n7\ta\n": "line 2: \"7\\ta\" is not a row of",
 
 		"pr,repo\n7,default\n7,DEFAULT\n7,other\n": `"other", which is not`,
 		"id,comments\n12,3\n":                      "names no number", "12\tOPEN\tAn issue\tbug\t2026\n7\tOPEN\tAnother\t\t2026\n": "names no number",

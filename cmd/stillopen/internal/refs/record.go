@@ -9,53 +9,66 @@ import (
 	"stillopen/schema"
 )
 
-// addRecord reads a JSON object or a table's row: some words that each name
-// its pull request, and some that each name its repository. They must agree.
-// Its other values are never read as its number.
-func (l *List) addRecord(pulls, repos, others []string) error {
-	var record entry
-	for _, word := range pulls {
-		e, err := l.readWord(wholeNumber(word))
+// A record is a JSON object or a table's row.
+type record struct {
+	pulls  []string // words that each name its pull request
+	repos  []string // words that each name its repository
+	others []string // values that are never read as its number
+}
+
+// addRecord adds r's pull request, if all of its words agree on which that is.
+func (l *List) addRecord(r record) error {
+	var e entry
+	for _, word := range r.pulls {
+		named, err := l.readWord(wholeNumber(word))
 		switch {
 		case err != nil:
 			return err
-		case record.Number != 0 && e.Number != record.Number:
-			return fmt.Errorf("%s and %s are different pull requests; leave out the one that is not meant", text.Quote(pulls[0]), text.Quote(word))
+		case e.Number != 0 && e.Number != named.Number:
+			return fmt.Errorf("%s and %s are different pull requests; leave out the one that is not meant", text.Quote(r.pulls[0]), text.Quote(word))
 		}
-		record.Number = e.Number
-		record.home = record.home || e.home
-		if err := record.place(e.Repo); err != nil {
+		e.Number = named.Number
+		e.home = e.home || named.home
+		if err := e.place(named.Repo); err != nil {
 			return err
 		}
 	}
-	if record.Number == 0 {
+	if e.Number == 0 {
 		return errors.New("it has no number and no URL")
 	}
-	for _, name := range repos {
+	for _, name := range r.repos {
 		if !strings.Contains(name, "/") {
-			record.repoName = name
+			e.repoName = name
 			continue
 		}
 		repo, err := schema.ParseRepo(name, l.host)
 		if err != nil {
 			return fmt.Errorf("%s is not a repository; %w", text.Quote(name), err)
 		}
-		if err := record.place(repo); err != nil {
+		if err := e.place(repo); err != nil {
 			return err
 		}
-		record.home = true
+		e.home = true
 	}
-	for _, value := range others { // its own URL gives its repository, even in a column such as "link"
-		if !record.Repo.IsZero() || len(value) > maxWord || !strings.Contains(value, "/") {
+	if e.Repo.IsZero() {
+		e.Repo, e.home = l.linkedRepo(r.others, e.Number)
+	}
+	l.add(e)
+	return nil
+}
+
+// linkedRepo looks among values for the URL of a pull request with this number,
+// as in a column named "link", and returns its repository.
+func (l *List) linkedRepo(values []string, number int) (_ schema.Repo, found bool) {
+	for _, value := range values {
+		if len(value) > maxWord || !strings.Contains(value, "/") {
 			continue // parsing is costly, and could not help
 		}
-		if ref, ok := ParseURL(value, l.host); ok && ref.Number == record.Number {
-			record.Repo = ref.Repo
-			record.home = true
+		if ref, ok := ParseURL(value, l.host); ok && ref.Number == number {
+			return ref.Repo, true
 		}
 	}
-	l.add(record)
-	return nil
+	return schema.Repo{}, false
 }
 
 // place puts e in repo, unless that is zero.
