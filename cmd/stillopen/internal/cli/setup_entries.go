@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"stillopen/cmd/stillopen/internal/clients"
 	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/install"
 )
@@ -21,12 +22,15 @@ func describeEntries(s *session, model *kong.Application) (install.Setup, error)
 	// The hooks get this variable, but not setup's --timeout. A bad value counts as none.
 	timeout, _ := time.ParseDuration(s.sys.Getenv(variableFor("timeout")))
 	setup := install.Setup{
-		Binary: binary, Variables: passedOn(model),
-		Timeout: max(timeout, callTimeout) + 10*time.Second,
-		Home:    s.sys.Getenv("HOME"), Getenv: s.sys.Getenv,
+		Binary:    binary,
+		Variables: passedOn(model),
+		Timeout:   max(timeout, callTimeout) + 10*time.Second,
+		Home:      clients.Home{Dir: s.sys.Getenv("HOME"), Getenv: s.sys.Getenv},
+		Windows:   runtime.GOOS == "windows",
+		LookPath:  onPath,
 	}
-	if runtime.GOOS == "windows" {
-		setup.Home = cmp.Or(s.sys.Getenv("USERPROFILE"), setup.Home)
+	if setup.Windows {
+		setup.Home.Dir = cmp.Or(s.sys.Getenv("USERPROFILE"), setup.Home.Dir)
 	}
 	if s.Flags.Host != "" {
 		setup.Flags = append(setup.Flags, "--host", s.Host)

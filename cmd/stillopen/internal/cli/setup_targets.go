@@ -1,61 +1,77 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
+	"slices"
 
-	"stillopen/cmd/stillopen/internal/facts"
+	"stillopen/cmd/stillopen/internal/clients"
 	"stillopen/cmd/stillopen/internal/git"
 	"stillopen/cmd/stillopen/internal/install"
-	"stillopen/cmd/stillopen/internal/text"
 )
 
 // A target is a client, or git, that can be set up.
 type target struct {
-	name    string
-	run     func(install.Setup) install.Report
-	noClone bool
-	server  bool // the entries are to ask a stillopen server
+	name, alias string
+	present     bool // the client is on PATH, or this is a clone
+	plan        func(install.Setup) install.Plan
 }
 
-var errGitNeedsGitHub = errors.New("skipped, because a stillopen server knows nothing of branches, so pushes cannot be checked through one")
+func (t target) isGit() bool { return t.name == "git" }
 
-func targets(ctx context.Context, s *session) []target {
-	clone, err := s.finder().Clone(ctx)
-	gitHook := func(setup install.Setup) install.Report {
-		if err != nil {
-			return install.Report{Errors: []error{err}}
-		}
-		ctx, cancel := context.WithTimeout(ctx, s.Timeout)
-		defer cancel()
-		own, configured, err := clone.Hooks(ctx)
-		if err != nil {
-			return install.Report{Errors: []error{err}}
-		}
-		return setup.Git(own, configured)
-	}
-	return []target{
-		{name: "claude", run: func(setup install.Setup) install.Report { return setup.Claude(ctx, onPath("claude")) }},
-		{name: "codex", run: install.Setup.Codex},
-		{name: "gemini", run: install.Setup.Gemini},
-		{name: "git", run: gitHook, noClone: errors.Is(err, git.ErrNoClone) || onPath("git") == "", server: s.Flags.Server != ""},
-	}
+func (t target) isCalled(name string) bool { return name != "" && (name == t.name || name == t.alias) }
+
+// A place is where setup or status is run.
+type place struct {
+	home    string
+	inClone bool
+
+	top   string // of the worktree, where a project's files go
+	noTop error  // why there is no such folder
+
+	hooks, hooksPath string // as [git.Clone.Hooks] gives them
+	noHooks          error  // why they are not known
 }
 
-// obstacle returns why t cannot be set up here, or nil.
-func (t target) obstacle(setup install.Setup) error {
+func findPlace(ctx context.Context, s *session, home string) place {
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	here := place{home: home}
+	clone, err := git.Open(ctx, "", s.Host)
+	here.inClone = !errors.Is(err, git.ErrNoClone) && onPath("git") != ""
+	if err != nil {
+		here.noTop, here.noHooks = err, err
+		return here
+	}
+	here.hooks, here.hooksPath, here.noHooks = clone.Hooks(ctx)
+	here.top, here.noTop = clone.Top(ctx)
+	if here.noTop == nil && sameFile(here.top, home) {
+		here.noTop = errors.New("this clone is your home folder, so its files are your own settings")
+	}
+	return here
+}
+
+func (here place) targets() (all []target) {
+	for _, client := range clients.All() {
+		all = append(all, target{
+			name:    client.Name,
+			alias:   client.Alias,
+			present: slices.ContainsFunc(client.Programs, func(name string) bool { return onPath(name) != "" }),
+			plan:    func(setup install.Setup) install.Plan { return setup.Client(client) },
+		})
+	}
+	return append(all, target{name: "git", present: here.inClone, plan: here.planGit})
+}
+
+func (here place) planGit(setup install.Setup) install.Plan {
 	switch {
-	case t.noClone:
-		return fmt.Errorf("setup git: %w; run it in the clone that you push from", git.ErrNoClone)
-	case t.server && !setup.Remove:
-		return errGitNeedsGitHub
-	case t.name != "git" && setup.Home == "":
-		return fmt.Errorf("HOME is not set, so %s's settings cannot be found", t.name)
+	case slices.Contains(setup.Flags, "--server") && !setup.Remove:
+		return install.Plan{Notes: []string{"skipped, because a stillopen server knows nothing of branches, so pushes cannot be checked through one"}}
+	case here.noHooks != nil:
+		return install.Failed(here.noHooks)
 	default:
-		return nil
+		return setup.Git(here.hooks, here.hooksPath)
 	}
 }
 
@@ -65,22 +81,4 @@ func onPath(name string) string {
 		return path
 	}
 	return ""
-}
-
-// tryCall makes one call, so that a missing token shows now and not in the middle of an agent's work.
-func tryCall(ctx context.Context, s *session) error {
-	finder := s.finder()
-	repo, err := finder.DefaultRepo(ctx)
-	fmt.Fprintf(s.sys.Stdout, "Host:        %s\nRepository:  %s\nToken from:  %s\n", s.Host, cmp.Or(repo.String(), "none"), text.Printable(s.source.Origin))
-	if facts.IsNoDefault(err) {
-		fmt.Fprintf(s.sys.Stdout, "There is no repository on %s here, so no call was made. To try one, go to a clone, or give --repo or --host.\n", s.Host)
-		return nil
-	} else if err != nil {
-		return err
-	}
-	if _, failure := finder.Call(ctx, repo); failure != nil {
-		return failure
-	}
-	fmt.Fprintln(s.sys.Stdout, "A call succeeded.")
-	return nil
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/alecthomas/kong"
 
 	"stillopen/cmd/stillopen/internal/config"
@@ -41,9 +43,15 @@ func (c *statusCmd) Run(ctx context.Context, sys System, command *kong.Context) 
 
 	fmt.Fprintln(sys.Stdout)
 	setup, _ := describeEntries(s, command.Model) // a binary that setup would refuse can still read the entries
+	here := findPlace(ctx, s, setup.Home.Dir)
 	status := exitOK
-	for _, t := range targets(ctx, s) {
-		if !t.inspect(sys.Stdout, setup) {
+	for _, t := range here.targets() {
+		if t.isGit() && (!here.inClone || s.Flags.Server != "") {
+			continue
+		}
+		found := inspect(t, setup, here)
+		found.print(sys.Stdout, setup.Flags)
+		if found.isOutOfDate() {
 			status = exitWrong
 		}
 	}
@@ -54,27 +62,80 @@ func (c *statusCmd) Run(ctx context.Context, sys System, command *kong.Context) 
 	return status
 }
 
-// inspect says how far a client is set up, and reports whether nothing is out of date.
-func (t target) inspect(w io.Writer, setup install.Setup) bool {
-	if t.obstacle(setup) != nil {
-		return true
+// An inspection is what setup would do for a target, in the user's files and in the project's.
+type inspection struct {
+	target
+	user, project install.Plan
+}
+
+func inspect(t target, setup install.Setup, here place) inspection {
+	found := inspection{target: t}
+	setup.Flags = nil // so that each entry is judged with its own
+	if t.isGit() || here.home != "" {
+		found.user = t.plan(setup)
 	}
-	found := setup.Inspect(t.run)
-	switch {
-	case found.Standing == install.SetUp:
-		fmt.Fprintf(w, "%-7s set up\n", t.name)
-	case found.Standing == install.OutOfDate:
-		fmt.Fprintf(w, "%-7s out of date; run: %s\n", t.name, commandLine(found.Flags, "setup", t.name))
-	case onPath(t.name) != "":
-		fmt.Fprintf(w, "%-7s not set up; run: %s\n", t.name, commandLine(setup.Flags, "setup", t.name))
+	if !t.isGit() && here.noTop == nil {
+		setup.Project = here.top
+		found.project = t.plan(setup)
 	}
-	for _, err := range found.Errors {
-		fmt.Fprintf(w, "%-7s %s\n", "", text.Printable(err.Error()))
+	if found.project.Standing() == install.Unreadable && !t.present && found.user.Standing() == install.NotSetUp {
+		found.project = install.Plan{} // the file is for a client that this user does not have
 	}
-	return found.Standing != install.OutOfDate
+	return found
+}
+
+// isOutOfDate passes over a project's entries that can be read: they are the team's to change, and no member's fault.
+func (found inspection) isOutOfDate() bool {
+	user := found.user.Standing()
+	return user == install.OutOfDate || user == install.Unreadable || found.project.Standing() == install.Unreadable
+}
+
+// print gives a line for the user's entries, and one for the project's if it has any. flags are for a first setup.
+func (found inspection) print(w io.Writer, flags []string) {
+	switch found.user.Standing() {
+	case install.SetUp:
+		printRow(w, found.name, "set up")
+	case install.OutOfDate, install.Unreadable:
+		printRow(w, found.name, "out of date; run: "+commandLine(found.user.Held, "setup", found.name))
+		printErrors(w, found.user)
+	case install.NotSetUp:
+		if found.present && found.project.Standing() == install.NotSetUp {
+			printRow(w, found.name, "not set up; run: "+commandLine(flags, "setup", found.name))
+		}
+	}
+
+	mend := commandLine(found.project.Held, "setup", "--project", found.name)
+	switch found.project.Standing() {
+	case install.NotSetUp:
+		return
+	case install.Unreadable:
+		printRow(w, found.name, "out of date in the project; run: "+mend)
+		printErrors(w, found.project)
+		return
+	case install.SetUp:
+		printRow(w, found.name, "set up by the project")
+	case install.OutOfDate:
+		printRow(w, found.name, "set up by the project; to give it all that this release has, run: "+mend)
+	}
+	if onPath("stillopen") == "" {
+		printRow(w, "", "stillopen is not on PATH, where the project's entries look for it")
+	}
+}
+
+func printErrors(w io.Writer, plan install.Plan) {
+	for _, change := range plan.Changes {
+		if change.Err != nil {
+			cause, _, _ := strings.Cut(change.Err.Error(), "\n") // setup gives the rest
+			printRow(w, "", cause)
+		}
+	}
+}
+
+func printRow(w io.Writer, name, words string) {
+	fmt.Fprintf(w, "%-8s %s\n", name, text.Printable(words))
 }
 
 // commandLine returns a command of ours for the user to run.
 func commandLine(flags []string, words ...string) string {
-	return "stillopen " + text.Printable(install.Shell(append(words, flags...)...))
+	return "stillopen " + text.Printable(shellescape.QuoteCommand(append(words, flags...)))
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -12,13 +14,46 @@ import (
 
 func claude() Client {
 	return Client{
-		Name: "claude",
+		Name:     "claude",
+		Programs: []string{"claude"},
 		Events: []Event{
 			{"SessionStart", agent.Start},
 			{"UserPromptSubmit", agent.Prompt},
 			{"PostToolBatch", agent.AfterTool},
 			{"Stop", agent.Stop},
 			{subagentStop, agent.Stop},
+		},
+		Alike: map[string]string{"PostToolBatch": "PostToolUse"},
+
+		User:    claudeFiles,
+		Project: Files{Server: ".mcp.json", Hooks: ".claude/settings.json"},
+		Server:  Launch.server,
+		Hook:    Launch.hook,
+
+		// Without it, a headless run refuses to call the tool.
+		Rule: Rule{
+			List:  []string{"permissions", "allow"},
+			Text:  "mcp__" + ServerName + "__list_pull_requests",
+			Wider: []string{"mcp__" + ServerName, "mcp__" + ServerName + "__*"},
+		},
+		Format: Format{Grouped: true, ShOnWindows: true},
+	}
+}
+
+func claudeFiles(home Home) Files {
+	dir := home.folder("CLAUDE_CONFIG_DIR", ".claude")
+	state := filepath.Join(dir, ".config.json") // of early versions, and still used if it is there
+	if _, err := os.Stat(state); err != nil {
+		state = filepath.Join(home.folder("CLAUDE_CONFIG_DIR", ""), ".claude.json")
+	}
+	return Files{
+		Hooks:  filepath.Join(dir, "settings.json"),
+		Server: state,
+		Keeper: &Keeper{
+			Program: "claude",
+			Add:     []string{"mcp", "add", "--scope", "user", ServerName, "--"},
+			Remove:  []string{"mcp", "remove", "--scope", "user", ServerName},
+			Taken:   "already exists",
 		},
 	}
 }

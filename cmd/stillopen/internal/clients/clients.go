@@ -16,12 +16,27 @@ func All() []Client {
 
 // A Client is one program that runs an agent.
 type Client struct {
-	Name   string  // on stillopen's command line
+	Name     string   // on stillopen's command line
+	Alias    string   // another name for it there, if it has one
+	Programs []string // it is installed if any of these is on PATH
+
 	Events []Event // those that the hook is installed for
+
+	// Alike pairs an event with another that does the same job, which a user may have hooked by hand.
+	Alike map[string]string
 
 	// Dialect is nil for a client that speaks as Claude Code does.
 	// Any other's hook is run with --client and the client's name.
 	Dialect Dialect
+
+	User    func(Home) Files // the files that serve all of a user's projects
+	Project Files            // a project's own, from the top of its clone
+
+	Server func(Launch) Server
+	Hook   func(Launch) Hook
+	Rule   Rule
+	Format Format
+	Advice Advice
 }
 
 // An Event is a client's name for a moment in a session.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -17,7 +18,9 @@ import (
 // copilot is Copilot CLI and VS Code, which share a runtime.
 func copilot() Client {
 	return Client{
-		Name: "copilot",
+		Name:     "copilot",
+		Alias:    "vscode",
+		Programs: []string{"copilot", "code"},
 		// So spelled, the events have keys in snake case.
 		Events: []Event{
 			{"SessionStart", agent.Start},
@@ -26,6 +29,26 @@ func copilot() Client {
 			{"Stop", agent.Stop},
 		},
 		Dialect: copilotDialect{},
+
+		User: func(home Home) Files {
+			dir := home.folder("COPILOT_HOME", ".copilot")
+			return Files{Server: filepath.Join(dir, "mcp-config.json"), Hooks: filepath.Join(dir, "hooks", "stillopen.json")}
+		},
+		Project: Files{Server: ".github/mcp.json", Hooks: ".github/hooks/stillopen.json"},
+
+		// Neither entry has an env. Both inherit all but GITHUB_TOKEN, which no entry can bring
+		// back, and Copilot would put the text "${NAME}" in place of a good value or of none.
+		Server: func(l Launch) Server {
+			server := l.server()
+			server.Type = "local"
+			server.Tools = []string{"*"}
+			return server
+		},
+		Hook: func(l Launch) Hook {
+			return Hook{Type: "command", Bash: l.Line, TimeoutSec: l.seconds()}
+		},
+		Format: Format{Versioned: true},
+		Advice: Advice{NewServer: "Copilot keeps GITHUB_TOKEN from hooks and servers, so run `gh auth login`, or set GH_TOKEN."},
 	}
 }
 

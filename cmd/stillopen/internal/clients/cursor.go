@@ -3,6 +3,8 @@ package clients
 import (
 	"context"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -12,7 +14,8 @@ import (
 // cursor follows Cursor's documentation. Cursor cannot be run without an account.
 func cursor() Client {
 	return Client{
-		Name: "cursor",
+		Name:     "cursor",
+		Programs: []string{"cursor", "cursor-agent"},
 		// One name that Cursor does not know voids the whole file, and the user's hooks with it.
 		Events: []Event{
 			{"sessionStart", agent.Start},
@@ -22,7 +25,29 @@ func cursor() Client {
 			{"stop", agent.Stop},
 		},
 		Dialect: cursorDialect{},
+
+		User: func(home Home) Files {
+			dir := filepath.Join(home.Dir, ".cursor")
+			return Files{Server: filepath.Join(dir, "mcp.json"), Hooks: filepath.Join(dir, "hooks.json")}
+		},
+		Project: Files{Server: ".cursor/mcp.json", Hooks: ".cursor/hooks.json"},
+		Server:  cursorServer,
+		Hook:    func(l Launch) Hook { return Hook{Command: l.Line, Timeout: l.seconds()} },
+		Format:  Format{Versioned: true, NoDoubleSlash: true, HereDocument: true},
 	}
+}
+
+// cursorServer passes on only the tokens. Cursor does not say what it gives for a
+// variable that is unset, and only a token that is left unexpanded counts as none.
+func cursorServer(l Launch) Server {
+	server := l.server()
+	server.Env = map[string]string{}
+	for _, name := range l.Variables {
+		if strings.HasSuffix(name, "_TOKEN") {
+			server.Env[name] = "${env:" + name + "}"
+		}
+	}
+	return server
 }
 
 type cursorDialect struct{}

@@ -62,12 +62,13 @@ func lenient() json.Options {
 
 // checked returns what Read does, given the event and the error from decoding it.
 func checked(e agent.Event, err error) (agent.Event, error) {
-	switch {
-	case e.Name != "" && e.Moment == agent.Ignored: // its other members may hold anything
+	if e.Moment == agent.AfterTool && err != nil {
+		e.Moment = agent.Ignored // nothing is lost, since the next event looks again
+	}
+	if e.Name != "" && e.Moment == agent.Ignored { // its other members may hold anything
 		return agent.Event{Name: e.Name}, nil
-	case e.Moment == agent.AfterTool && err != nil: // nothing is lost, since the next event looks again
-		return agent.Event{Name: e.Name}, nil
-	case e.Name == "" && err == nil:
+	}
+	if e.Name == "" && err == nil {
 		err = errors.New("it has no hook_event_name")
 	}
 	if err != nil {

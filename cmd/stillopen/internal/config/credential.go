@@ -1,8 +1,11 @@
 package config
 
 import (
+	"context"
 	"fmt"
 	"strings"
+
+	"stillopen/cmd/stillopen/internal/gh"
 )
 
 // ServerToken is the variable that holds the key for --server. It is no flag, which other users could see.
@@ -30,6 +33,24 @@ func (s *Settings) Token() Token {
 		}
 	}
 	return Token{Advice: strings.Join(advice, " ")}
+}
+
+// TokenOrigin says where the process's credential comes from, or returns "" if it has none. It may run gh.
+func (s *Settings) TokenOrigin(ctx context.Context) string {
+	switch {
+	case s.Flags.Server != "" && s.ServerKey() == "":
+		return ""
+	case s.Flags.Server != "":
+		return ServerToken + ", for " + s.Flags.Server
+	case s.Flags.AppID != "":
+		return "the GitHub App " + s.Flags.AppID
+	case s.Token().Value != "":
+		return s.Token().Variable
+	case gh.Token(ctx, s.Getenv, s.Host) != "":
+		return "gh's login, since no variable holds one"
+	default:
+		return ""
+	}
 }
 
 // ServerKey returns the bearer token for --server, or "".

@@ -18,7 +18,6 @@ type Source struct {
 	Answers   github.Source
 	Replaying bool
 	MadeUp    bool
-	Origin    string // where the token, or else the answers, come from
 	Repo      string // the default repository that it brings, if any
 }
 
@@ -33,22 +32,22 @@ func Open(s *Settings, version string, log zerolog.Logger) (Source, error) {
 			return Source{}, Faultf("--scenario", "%w", err)
 		}
 		log.Warn().Str("scenario", f.Scenario).Msg("the answers are made up; GitHub is not contacted")
-		return Source{Answers: scenario, MadeUp: true, Origin: "--scenario", Repo: scenario.Repo().String()}, nil
+		return Source{Answers: scenario, MadeUp: true, Repo: scenario.Repo().String()}, nil
 	case f.Demo:
 		log.Warn().Msg("replaying the demo cassette; GitHub is not contacted")
 		player, err := cassettes.Demo()
-		return Source{Answers: github.ToolOnly(player), Replaying: true, Origin: "--demo", Repo: cassettes.DemoRepo}, err
+		return Source{Answers: github.ToolOnly(player), Replaying: true, Repo: cassettes.DemoRepo}, err
 	case f.Replay != "":
 		player, err := cassettes.Replay(f.Replay)
 		if err != nil {
 			return Source{}, Faultf("--replay", "%w", err)
 		}
 		log.Warn().Str("cassette", f.Replay).Msg("replaying; GitHub is not contacted")
-		return Source{Answers: github.ToolOnly(player), Replaying: true, Origin: "--replay"}, nil
+		return Source{Answers: github.ToolOnly(player), Replaying: true}, nil
 	case f.Server != "":
 		transport, err := newTransport(s.Getenv)
 		server := remote.Client{URL: f.Server, Token: s.ServerKey(), Host: s.Host, Version: version, Transport: transport}
-		return Source{Answers: github.ToolOnly(server), Origin: ServerToken + ", for " + f.Server}, err
+		return Source{Answers: github.ToolOnly(server)}, err
 	}
 
 	source, err := live(s, version)
@@ -65,25 +64,23 @@ func live(s *Settings, version string) (source Source, err error) {
 		return source, err
 	}
 	if !s.CallersTokens {
-		cfg.Credential, source.Origin, err = credential(s)
+		cfg.Credential, err = credential(s)
 	}
 	source.Answers = github.NewClient(cfg)
 	return source, err
 }
 
-// credential returns the process's own credential, and where it comes from. gh
-// is not asked until a call needs a token.
-func credential(s *Settings) (_ github.Credential, origin string, _ error) {
+// credential returns the process's own credential. gh is not asked until a call needs a token.
+func credential(s *Settings) (github.Credential, error) {
 	if s.Flags.AppID != "" {
-		app, err := openApp(s.Flags.AppID, s.Flags.AppKeyFile)
-		return app, "the GitHub App " + s.Flags.AppID, err
+		return openApp(s.Flags.AppID, s.Flags.AppKeyFile)
 	}
 	token := s.Token()
 	if token.Value != "" {
-		return github.Token(token.Value, token.Variable), token.Variable, nil
+		return github.Token(token.Value, token.Variable), nil
 	}
 	find := func(ctx context.Context) string { return gh.Token(ctx, s.Getenv, s.Host) }
-	return github.Login(find, token.Advice), "gh's login, since no variable holds one", nil
+	return github.Login(find, token.Advice), nil
 }
 
 func openApp(id, keyFile string) (github.Credential, error) {

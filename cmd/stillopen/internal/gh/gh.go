@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -59,5 +60,5 @@ func Token(ctx context.Context, getenv func(string) string, host string) string 
 	}
 	// gh fails when it has no login, and the advice is the same when it is missing.
 	token, _ := program.New(ctx, "", cmp.Or(getenv("GH_PATH"), "gh"), "auth", "token", "--secure-storage", "--hostname", host).Text()
-	return token
+	return strings.TrimSpace(token)
 }

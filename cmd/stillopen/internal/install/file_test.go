@@ -40,11 +40,11 @@ func TestNothingIsDeletedThroughALink(t *testing.T) {
 }
 
 func TestALinkThatLeadsToNoFileIsRefused(t *testing.T) {
-	for target, says := range map[string]string{"../unmounted/settings.json": "cannot be reached", "settings.json": "circle", ".": "not a regular file"} {
+	for target, says := range map[string]string{"../unmounted/settings.json": "no such file", "settings.json": "symbolic links", ".": "not a regular file"} {
 		s := newSetup(t, nil)
 		check(t, os.Mkdir(s.path(".gemini"), 0o755), os.Symlink(target, s.path(geminiSettings)))
-		mentions(t, s.apply(geminiSettings).Errors, says)
-		equal(t, "files", readTree(t, s.Home), tree{})
+		mentions(t, s.apply(geminiSettings).errors(), says)
+		equal(t, "files", readTree(t, s.Home.Dir), tree{})
 	}
 }
 
@@ -53,16 +53,26 @@ func TestAReadOnlyFileIsRefusedOnlyIfItNeedsAChange(t *testing.T) {
 	after := s.must(t, geminiSettings)
 	check(t, os.Chmod(s.path(geminiSettings), 0o444))
 	s.must(t, geminiSettings)
-	mentions(t, s.removing().apply(geminiSettings).Errors, "read-only")
-	equal(t, "files", readTree(t, s.Home), after)
+	mentions(t, s.removing().apply(geminiSettings).errors(), "read-only")
+	equal(t, "files", readTree(t, s.Home.Dir), after)
 }
 
 func TestAChangeMadeMeanwhileIsNotOverwritten(t *testing.T) {
-	s := newSetup(t, tree{"file": "old"})
-	_, err := edit(s.path("file"), false, func(f *file) error {
-		f.text = "ours"
-		return os.WriteFile(s.path("file"), []byte("theirs"), 0o644)
-	})
-	mentions(t, []error{err}, "meanwhile")
-	equal(t, "files", readTree(t, s.Home), tree{"file": "theirs"})
+	s := newSetup(t, tree{geminiSettings: "{}"})
+	plan := s.plan(geminiSettings)
+	theirs := tree{geminiSettings: `{"theme": "dark"}`}
+	theirs.write(t, s.Home.Dir)
+	plan.Apply(t.Context())
+	mentions(t, plan.errors(), "meanwhile")
+	equal(t, "files", readTree(t, s.Home.Dir), theirs)
+}
+
+func TestNoFileOfTheUsersIsDeleted(t *testing.T) {
+	backups := tree{}
+	for _, name := range []string{".settings.json.1229112625", ".settings.json.stillopen-tmp-1", "settings.json1229112625"} {
+		backups[".claude/"+name] = "{}"
+	}
+	s := newSetup(t, backups)
+	s.must(t, claudeSettings)
+	equal(t, "files", s.removing().must(t, claudeSettings), backups)
 }

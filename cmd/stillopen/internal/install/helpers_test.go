@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"stillopen/cmd/stillopen/internal/clients"
 )
 
 const (
@@ -20,6 +22,11 @@ const (
 	codexConfig    = ".codex/config.toml"
 	codexHooks     = ".codex/hooks.json"
 	geminiSettings = ".gemini/settings.json"
+	copilotHooks   = ".copilot/hooks/stillopen.json"
+	copilotServers = ".copilot/mcp-config.json"
+	cursorHooks    = ".cursor/hooks.json"
+	cursorServers  = ".cursor/mcp.json"
+	claudeState    = ".claude.json"
 	prePush        = "hooks/pre-push"
 )
 
@@ -40,9 +47,10 @@ func newSetup(t *testing.T, files tree) Setup {
 	}
 	s := Setup{
 		Binary: "/opt/bin/stillopen", Variables: []string{"GH_TOKEN", "GITHUB_TOKEN"}, Timeout: 30 * time.Second,
-		Home: t.TempDir(), Getenv: func(string) string { return "" },
+		Home:     clients.Home{Dir: t.TempDir(), Getenv: func(string) string { return "" }},
+		LookPath: programAt("true"),
 	}
-	files.write(t, s.Home)
+	files.write(t, s.Home.Dir)
 	return s
 }
 
@@ -51,28 +59,54 @@ func (s Setup) removing() Setup {
 	return s
 }
 
-func (s Setup) path(name string) string { return filepath.Join(s.Home, name) }
+func (s Setup) path(name string) string { return filepath.Join(s.Home.Dir, name) }
 
-// apply runs the client that a file belongs to.
-func (s Setup) apply(name string) Report {
-	switch filepath.Dir(name) {
-	case ".claude":
-		program, _ := exec.LookPath("true")
-		return s.Claude(context.Background(), program)
-	case ".codex":
-		return s.Codex()
-	case ".gemini":
-		return s.Gemini()
-	default:
-		return s.Git(s.path("hooks"), "")
-	}
+// programAt returns a LookPath that finds one program, whichever is asked for.
+func programAt(name string) func(string) string {
+	path, _ := exec.LookPath(name)
+	return func(string) string { return path }
 }
+
+// plan is for the client that a file belongs to.
+func (s Setup) plan(name string) Plan {
+	for _, client := range clients.All() {
+		if strings.HasPrefix(name, "."+client.Name) {
+			return s.Client(client)
+		}
+	}
+	return s.Git(s.path("hooks"), "")
+}
+
+func (s Setup) apply(name string) Plan {
+	plan := s.plan(name)
+	plan.Apply(context.Background())
+	return plan
+}
+
+func (p Plan) errors() (errs []error) {
+	for _, c := range p.Changes {
+		if c.Err != nil {
+			errs = append(errs, c.Err)
+		}
+	}
+	return errs
+}
+
+func (p Plan) outcomes() (outcomes []Outcome) {
+	for _, c := range p.Changes {
+		outcomes = append(outcomes, c.Outcome())
+	}
+	return outcomes
+}
+
+// agentLine returns the line that the clients of Claude Code's dialect get.
+func (s Setup) agentLine() string { return (&planner{Setup: s}).agentLine(s.Flags) }
 
 // must is apply for a run that has to succeed. It returns the files afterwards.
 func (s Setup) must(t tb, name string) tree {
 	t.Helper()
-	check(t, s.apply(name).Errors...)
-	return readTree(t, s.Home)
+	check(t, s.apply(name).errors()...)
+	return readTree(t, s.Home.Dir)
 }
 
 func (files tree) write(t tb, dir string) {

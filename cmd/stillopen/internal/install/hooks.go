@@ -1,95 +1,171 @@
 package install
 
 import (
-	"maps"
+	"cmp"
+	"slices"
 	"strings"
-	"time"
+
+	"stillopen/cmd/stillopen/internal/clients"
 )
 
-// A hook is an entry for one event, with all the keys that setup writes for any client.
-type hook struct {
-	Type    string            `json:"type"`
-	Command string            `json:"command"`
-	Timeout int64             `json:"timeout"`
-	Env     map[string]string `json:"env,omitempty"`
+// foundHooks says what a client has for stillopen's hook.
+type foundHooks struct {
+	ours   []ourHook // in the order of the file
+	hooked []string  // the events that have one, ours or the user's
 }
 
-// The line that a client runs. Clients take a missing program, or exit status
-// 2 from a version that has no such command, as an order to block the agent.
-const agentLine = "test ! -x %[1]s || %[1]s hook agent%[2]s || true"
-
-// agentPattern matches agentLine, and the plainer lines that people write by hand.
-const agentPattern = startPattern + ` hook agent` + flagsPattern + `(?: 2>/dev/null)?(?: \|\| true)?`
-
-// hook returns the entry for a client that counts its timeout in the given unit.
-func (s Setup) hook(unit time.Duration) hook {
-	return hook{Type: "command", Command: s.line(agentLine), Timeout: int64(s.Timeout / unit)}
+type ourHook struct {
+	node  *node
+	old   clients.Hook
+	flags []string
 }
 
-// hooks brings the hook for each event up to date, in the layout that all three clients share.
-func (r *run) hooks(d *document, path string, want hook, events ...string) error {
+func (p *planner) findHooks(settings *document, servers serverFile) (found foundHooks) {
 	var theirs []string
-	for _, event := range events {
-		ours, others := r.findHooks(d, event)
-		if others {
-			theirs = append(theirs, event)
-		}
-		var err error
-		switch {
-		case r.Remove:
-			for err == nil && len(ours) > 0 {
-				err = removeHook(d, ours[0])
-				ours, _ = r.findHooks(d, event) // an edit outdates every node
-			}
-		case len(ours) > 0: // in place, since Codex trusts a hook by its position
-			for i := 0; err == nil && i < len(ours); i++ {
-				err = r.updateHook(d, ours[i], want)
-				ours, _ = r.findHooks(d, event)
-			}
-		case !others:
-			err = d.add([]string{"hooks", event}, "", map[string][]hook{"hooks": {want}})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if theirs != nil {
-		r.leave("The stillopen hook for "+strings.Join(theirs, " and "), path)
-	}
-	return nil
-}
-
-// findHooks returns an event's hooks that are ours, and whether the user has one of their own that runs stillopen.
-func (s Setup) findHooks(d *document, event string) (ours []*node, theirs bool) {
-	for _, group := range d.root.get("hooks", event).elements() {
-		for _, n := range group.get("hooks").elements() {
-			var old hook
-			switch command := n.get("command").text(); {
-			case s.isOurs(agentPattern, command) && n.decode(&old) && s.passesOn(old.Env):
-				ours = append(ours, n)
-			case s.runsHook(command, "agent"):
-				theirs = true
+	for _, event := range settings.find("hooks").members() {
+		isOurEvent := slices.ContainsFunc(p.client.Events, func(e clients.Event) bool { return e.Name == event.name() })
+		for _, n := range p.hooksOf(event) {
+			hook, ours := p.readHook(n)
+			switch {
+			case ours && isOurEvent:
+				found.ours = append(found.ours, hook)
+				found.hooked = append(found.hooked, event.name())
+				p.foundOurs(hook.flags)
+			case p.runs(n.entry().script(), "hook agent"):
+				theirs = append(theirs, event.name())
 			}
 		}
 	}
-	return ours, theirs
+	p.foundTheirHooks(&found, theirs, settings.Path)
+	if config, ok := servers.(*tomlFile); ok {
+		p.findHooksInTOML(&found, config)
+	}
+	return found
 }
 
-func (r *run) updateHook(d *document, n *node, want hook) error {
-	var old hook
-	n.decode(&old)
-	r.foundOurs(old.Command)
-	want.Timeout = max(want.Timeout, old.Timeout) // the user may have raised it
-	if old.Type == want.Type && old.Command == want.Command && old.Timeout == want.Timeout && maps.Equal(old.Env, want.Env) {
-		return nil
+// findHooksInTOML looks in the server's file, where Codex's users may keep hooks of their own.
+func (p *planner) findHooksInTOML(found *foundHooks, config *tomlFile) {
+	hooks := config.hooks()
+	if hooks != nil && !p.Remove && p.writesHooks() {
+		p.notef("%s has hooks of yours, and setup keeps its own in another file. %s", config.Path, p.client.Advice.HooksElsewhere)
 	}
-	return d.set(n, want)
+	var theirs []string
+	for _, hook := range hooks {
+		if p.runs(hook.command, "hook agent") {
+			theirs = append(theirs, hook.event)
+		}
+	}
+	p.foundTheirHooks(found, theirs, config.Path)
 }
 
-// removeHook takes the hook's group with it, unless the user has added to that.
-func removeHook(d *document, n *node) error {
-	if list := n.parent; n.alone() && list.alone() {
-		return d.remove(list.parent)
+func (p *planner) foundTheirHooks(found *foundHooks, events []string, path string) {
+	if events != nil {
+		found.hooked = append(found.hooked, events...)
+		p.foundTheirs("The stillopen hook for "+strings.Join(slices.Compact(events), " and "), path)
 	}
-	return d.cut(n)
+}
+
+// hooksOf returns the entries in an event's list.
+func (p *planner) hooksOf(event *node) (hooks []*node) {
+	if !p.client.Format.Grouped {
+		return event.elements()
+	}
+	for _, group := range event.elements() {
+		hooks = append(hooks, group.find("hooks").elements()...)
+	}
+	return hooks
+}
+
+// readHook reports whether an entry holds no more than setup writes, but for another path, other flags and another timeout.
+func (p *planner) readHook(n *node) (_ ourHook, ours bool) {
+	var old clients.Hook
+	if !n.entry().decode(&old) || p.client.Format.Grouped && isNarrowed(n.parent.parent) {
+		return ourHook{}, false
+	}
+	old.Command, old.Bash = requoted(old.Command), requoted(old.Bash)
+	line := cmp.Or(old.Command, old.Bash)
+	flags, ours := p.readLine(strings.TrimSuffix(line, neverBlock), p.agentArgs()...)
+
+	launch := p.launch(nil)
+	launch.Line = line
+	want := p.client.Hook(launch)
+	return ourHook{n, old, flags}, ours &&
+		old.Command == want.Command && old.Bash == want.Bash && absentOr(old.Type, want.Type) && passesOnOnly(old.Env, want.Env)
+}
+
+// isNarrowed reports whether the user has chosen which of an event's occasions a group of hooks is for.
+func isNarrowed(group *node) bool {
+	matcher := group.find("matcher").text()
+	return matcher != "" && matcher != "*"
+}
+
+// writesHooks reports whether the client can run our lines, which are for sh. A project's are for other machines too.
+func (p *planner) writesHooks() bool {
+	return !p.Windows || p.client.Format.ShOnWindows || p.Project != ""
+}
+
+func (p *planner) planHooks(settings *document, found foundHooks) {
+	before := settings.new
+	switch {
+	case p.Remove:
+		p.removeHooks(settings, found.ours)
+	case !p.writesHooks():
+		p.notef("On Windows, setup installs no hooks for this client. Add `stillopen %s` to its hooks yourself.", quote(p.agentArgs()...))
+		return
+	default:
+		for _, hook := range found.ours {
+			p.updateHook(settings, hook)
+		}
+		p.addHooks(settings, found.hooked)
+		if settings.new != before {
+			settings.advise(p.client.Advice.NewHooks)
+		}
+	}
+	settings.Holds = append(settings.Holds, "the hooks")
+}
+
+// updateHook changes a hook where it stands, and only if it must. Codex trusts a hook by its position and its content.
+func (p *planner) updateHook(settings *document, hook ourHook) {
+	want := p.client.Hook(p.launch(p.flagsFor(hook.flags)))
+	want.Timeout = max(want.Timeout, hook.old.Timeout) // the user may have raised it
+	want.TimeoutSec = max(want.TimeoutSec, hook.old.TimeoutSec)
+	voidsFile := p.client.Format.NoDoubleSlash && strings.Contains(string(hook.node.entry().json), "//")
+	if !same(want, hook.old) || voidsFile {
+		settings.set(hook.node, want)
+	}
+}
+
+// addHooks appends a hook to each event that has none.
+func (p *planner) addHooks(settings *document, hooked []string) {
+	format := p.client.Format
+	if format.Versioned && settings.find("version") == nil {
+		settings.add(nil, "version", 1)
+	}
+	for _, event := range p.client.Events {
+		if slices.Contains(hooked, event.Name) || slices.Contains(hooked, cmp.Or(p.client.Alike[event.Name], event.Name)) {
+			continue
+		}
+		var hook any = p.client.Hook(p.launch(p.flagsFor(p.Held)))
+		if format.Grouped {
+			hook = map[string][]any{"hooks": {hook}}
+		}
+		settings.add([]string{"hooks", event.Name}, "", hook)
+	}
+}
+
+func (p *planner) removeHooks(settings *document, ours []ourHook) {
+	for _, hook := range slices.Backward(ours) { // so that each stays where it was found
+		switch n := hook.node; {
+		case !p.client.Format.Grouped:
+			settings.remove(n)
+		case n.isAlone() && n.parent.isAlone():
+			settings.remove(n.parent.parent) // with its group
+		default:
+			settings.cut(n)
+		}
+	}
+	version := settings.find("version")
+	if ours != nil && p.client.Format.Versioned && version != nil && version.isAlone() && version.startsLine() {
+		settings.remove(version)
+	}
 }

@@ -1,113 +1,123 @@
 // Package install puts stillopen into the settings of agent clients and into a
 // clone's hooks, and takes it out again.
 //
-// The files are the user's, so an edit only splices text in or out, and
+// It first makes a [Plan], which only reads. A dry run prints the plan, status
+// sums it up, and setup applies it.
+//
+// The files are the user's, so an edit only puts text in or takes it out, and
 // removing restores the bytes that were there. No record is kept. An entry is
-// known as ours by running stillopen itself and holding no more than setup
-// writes; any other is the user's, and is never touched.
+// ours if it runs stillopen as setup would and holds no more than setup writes.
+// Any other that runs stillopen is the user's: it is never touched, and gets no
+// second one beside it.
 package install
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
-	"slices"
 	"time"
+
+	"stillopen/cmd/stillopen/internal/clients"
 )
 
 // A Setup says what to install, and for whom.
 type Setup struct {
-	Binary    string        // the absolute path by which entries name stillopen
-	Flags     []string      // what entries pass to it: --host, --graphql-url and --server, each with its value
-	Variables []string      // the names of the variables that it reads, which some clients would withhold
+	Binary    string        // the absolute path by which a user's entries name stillopen
+	Flags     []string      // --host, --graphql-url and --server, each with its value; with none, entries keep theirs
+	Variables []string      // the names of the variables that stillopen reads
 	Timeout   time.Duration // how long a client lets a hook run
 
 	Remove bool // take out what an earlier run put in
-	DryRun bool // report, but change nothing
 
-	Home   string
-	Getenv func(string) string
+	// Project is the top of a clone, if the entries are to go in its files and not in the user's.
+	Project string
+
+	Home     clients.Home
+	Windows  bool
+	LookPath func(program string) string // "" if it is not on PATH
 }
 
-// A Report says what became of one client's files. One that fails stops no other.
-type Report struct {
-	Files  []File
-	Notes  []string // what the user must still do, or should know
-	Errors []error
-	found  Inspection // what the files held before the run, which [Setup.Inspect] completes
-}
-
-// A File is one that a run looked at.
-type File struct {
-	Path    string
-	Holds   string // what setup keeps there, such as "the hooks"
-	Outcome Outcome
-}
-
-// An Outcome is what a run did to a file, or in a dry run would do.
-type Outcome int
-
-// The outcomes.
-const (
-	Unchanged Outcome = iota
-	Created
-	Changed
-	Deleted
-)
-
-// A run is a Setup at work on one client.
-type run struct {
+// A planner makes one plan.
+type planner struct {
 	Setup
-	Report
-	holds string // [File.Holds] for the file being edited, which the change may reword
+	Plan
+	client clients.Client // zero for git
 }
 
-// edit changes one file, and reports what came of it.
-func (r *run) edit(path, holds string, change func(*file) error) Outcome {
-	r.deleteLeftovers(path)
-	notes := len(r.Notes)
-	r.holds = holds
-	outcome, err := edit(path, r.DryRun, change)
+// Client plans the changes to a client's settings.
+func (s Setup) Client(client clients.Client) Plan {
+	p := &planner{Setup: s, client: client}
+	files := p.files()
+
+	// The hooks' file is written first, since a keeper may rewrite any of its client's files.
+	settings := openJSON(p.open(files.Hooks), client.Format)
+	servers := p.openServers(files, settings)
+
+	// Every entry is found before any is written, so that a new one gets the flags of the old.
+	server := p.findServer(servers)
+	hooks := p.findHooks(settings, servers)
+
+	p.planHooks(settings, hooks) // first, while their nodes are good
+	p.planServer(servers, server)
+	p.planRule(settings, server)
+	return p.finish()
+}
+
+func (p *planner) files() clients.Files {
+	if p.Project == "" {
+		return p.client.User(p.Home)
+	}
+	return clients.Files{
+		Hooks:  filepath.Join(p.Project, p.client.Project.Hooks),
+		Server: filepath.Join(p.Project, p.client.Project.Server),
+	}
+}
+
+// open reads a file, and adds it to the plan. One that cannot be read seems
+// empty, so that planning can go on. Its error keeps it from being written.
+func (p *planner) open(path string) *Change {
+	c := &Change{Path: path}
+	p.Changes = append(p.Changes, c)
+	if err := p.checkInProject(path); err != nil {
+		c.fail(err)
+		return c
+	}
+	var err error
+	if c.old, err = read(path); err != nil {
+		c.failToRead(err)
+	}
+	if !c.old.exists && p.Project != "" {
+		c.old.mode = 0o644 // it is to be shared
+	}
+	c.new = c.old
+	return c
+}
+
+// checkInProject refuses a link that leads out of the clone, since whoever committed it could so choose any file.
+func (p *planner) checkInProject(path string) error {
+	if p.Project == "" {
+		return nil
+	}
+	root, err := os.OpenRoot(p.Project)
 	if err != nil {
-		r.Notes = r.Notes[:notes] // they are about a change that was not made
-		r.fail(path, err)
-		return Unchanged
+		return err
 	}
-	r.Files = append(r.Files, File{path, r.holds, outcome})
-	return outcome
-}
-
-func (r *run) editJSON(path, holds string, change func(*document) error) Outcome {
-	return r.edit(path, holds, func(f *file) error {
-		d := &document{file: f}
-		if err := d.parse(); err != nil {
-			return err
-		}
-		return change(d)
-	})
-}
-
-func (r *run) fail(path string, err error) {
-	r.Errors = append(r.Errors, fmt.Errorf("%s is left as it was: %w", path, err))
-}
-
-func (r *run) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, note) {
-		r.Notes = append(r.Notes, note)
+	defer root.Close()
+	name, _ := filepath.Rel(p.Project, path) // files has joined them
+	if _, err := root.Stat(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("it cannot be reached without leaving the clone: %w", errors.Unwrap(err))
 	}
+	return nil
 }
 
-// leave tells the user that an entry of their own stands where ours would.
-func (r *run) leave(entry, path string) {
-	r.found.theirs = true
-	advice := "To have setup write it, delete it and run setup again."
-	if r.Remove {
-		advice = "Delete it yourself if you no longer want it."
+// launch says how an entry with the given flags is to start stillopen.
+func (p *planner) launch(flags []string) clients.Launch {
+	return clients.Launch{
+		Command:   append([]string{p.program(), "stdio"}, flags...),
+		Line:      p.agentLine(flags),
+		Timeout:   p.Timeout,
+		Variables: p.Variables,
 	}
-	r.notef("%s in %s is not as setup writes it, so it counts as your own and is left alone. %s", entry, path, advice)
-}
-
-// folder returns the value of a variable that moves a client's files, or else a folder in the user's home.
-func (r *run) folder(variable, usual string) string {
-	return cmp.Or(r.Getenv(variable), filepath.Join(r.Home, usual))
 }

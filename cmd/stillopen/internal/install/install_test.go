@@ -15,24 +15,18 @@ import (
 )
 
 func everyFile() []string {
-	return []string{claudeSettings, codexConfig, codexHooks, geminiSettings, prePush}
+	return []string{claudeSettings, codexConfig, codexHooks, geminiSettings, copilotHooks, cursorHooks, prePush}
 }
 
 func TestANewHomeIsLeftWithNoFiles(t *testing.T) {
 	for _, name := range everyFile() {
 		s := newSetup(t, nil)
-		dry := s
-		dry.DryRun = true
-		planned := dry.apply(name)
-		entries, err := os.ReadDir(s.Home)
+		planned := s.plan(name)
+		entries, err := os.ReadDir(s.Home.Dir)
 		check(t, err)
-		equal(t, "entries after a dry run", len(entries), 0)
-		equal(t, "report", s.apply(name).Files, planned.Files)
-		equal(t, "asks for trust", strings.Contains(strings.Join(planned.Notes, ""), "/hooks"), false)
-		equal(t, "outcome", planned.Files[0].Outcome, Created)
-
-		dry.Remove = true
-		equal(t, name+" is there", dry.must(t, name)[name] != "", true)
+		equal(t, "entries after planning", len(entries), 0)
+		equal(t, "outcome", planned.outcomes()[0], Created)
+		equal(t, name+" is there", s.must(t, name)[name] != "", true)
 		equal(t, "files", s.removing().must(t, name), tree{})
 	}
 }
@@ -51,7 +45,7 @@ func TestEntriesFollowTheFilesLayout(t *testing.T) {
 				"hooks": [
 					{
 						"type": "command",
-						"command": "test ! -x '/Mona'\\''s/stillopen' || '/Mona'\\''s/stillopen' hook agent --host git.example.com || true",
+						"command": "test ! -x '/Mona'\"'\"'s/stillopen' || '/Mona'\"'\"'s/stillopen' hook agent --host git.example.com || true",
 						"timeout": 30
 					}
 				]
@@ -74,8 +68,8 @@ func TestAFileThatCannotBeParsedIsLeftAlone(t *testing.T) {
 		{geminiSettings, "{\n\"ui\": ", "not valid JSON at line 3"},
 		{geminiSettings, "\xff\xfe{\x00}\x00", "not valid JSON"},
 		{geminiSettings, "[]", "does not hold a JSON object"},
-		{geminiSettings, `{"hooks": []}`, `"hooks" is not an object`}, // after the server went in
-		{geminiSettings, `{"mcpServers": null}`, `"mcpServers" is not an object`},
+		{geminiSettings, `{"hooks": []}`, `"hooks" is not an object`},
+		{geminiSettings, `{"mcpServers": null}`, `"mcpServers" is not an object`}, // after the hooks went in
 		{claudeSettings, `{"permissions": {"allow": "all"}}`, `"permissions.allow" is not an array`},
 		{codexHooks, `{"hooks": {"Stop": {}}}`, `"hooks.Stop" is not an array`},
 		{codexConfig, "a = 1\nb = \n", "not valid TOML (line 2"},
@@ -83,8 +77,8 @@ func TestAFileThatCannotBeParsedIsLeftAlone(t *testing.T) {
 		{codexConfig, "[[mcp_servers]]\n", `"mcp_servers" is not a table`},
 	} {
 		s := newSetup(t, tree{c.name: c.text})
-		mentions(t, s.apply(c.name).Errors, s.path(c.name), c.says)
-		equal(t, c.name, readTree(t, s.Home)[c.name], c.text)
+		mentions(t, s.apply(c.name).errors(), s.path(c.name), c.says)
+		equal(t, c.name, readTree(t, s.Home.Dir)[c.name], c.text)
 	}
 }
 
@@ -105,9 +99,23 @@ func TestAServerOfTheUsersIsLeftAlone(t *testing.T) {
 			entry(like + `"args": ["stdio"] /* why */`),
 			`{"mcpServers": {"stillopen": /* why */ {` + like + `"args": ["stdio"]}}}`,
 			`{"mcpServers": {"stillopen": null}}`,
+			entry(`"command": "stillopen", "trust": true, "args": ["stdio"]`),
+			entry(like + `"args": ["stdio", "--host"]`),
+			entry(like + `"args": ["stdio"], "env": {"WORK": "$WORK"}`),
+			entry(like + `"args": ["stdio"], "tools": ["*"]`),
+			`{"mcpServers": {"stillopen-work": {` + like + `"args": ["stdio"]}}}`,
+			`{"mcpServers": {"stillopen2": {"command": "docker", "args": ["run", "-i", "acme/stillopen:1", "stdio"]}}}`,
+		},
+		copilotServers: {
+			entry(`"type": "local", "command": "/old/stillopen", "args": ["stdio"], "tools": []`),
+			entry(`"type": "sse", "command": "/old/stillopen", "args": ["stdio"]`),
+			entry(`"command": "/old/stillopen", "args": ["stdio"], "env": {"GH_TOKEN": "${GH_TOKEN}"}`),
+			entry(`"command": "/old/stillopen", "args": ["stdio"], "env": {"STILLOPEN_REPO": "${STILLOPEN_REPO}"}`),
 		},
 		codexConfig: {
 			"[mcp_servers.stillopen]\n",
+			"[mcp_servers.stillopen]\ncommand = 'stillopen'\nargs = ['stdio']\n",
+			"[mcp_servers.stillopen_work]\ncommand = 'sh'\nargs = ['-c', 'stillopen stdio']\n",
 			"[mcp_servers.stillopen]\nurl = 'https://mcp.example.com/mcp'\n",
 			table + "args = ['stdio']\nenabled = false\n",
 			table + "args = ['stdio']\nenv_vars = ['WORK_TOKEN']\n",
@@ -121,10 +129,10 @@ func TestAServerOfTheUsersIsLeftAlone(t *testing.T) {
 			s := newSetup(t, tree{name: text})
 			for _, s := range []Setup{s, s.removing()} {
 				report := s.apply(name)
-				check(t, report.Errors...)
+				check(t, report.errors()...)
 				mentions(t, report.Notes[:min(1, len(report.Notes))], "The server stillopen", s.path(name), "left alone")
 			}
-			equal(t, "files", readTree(t, s.Home), tree{name: text})
+			equal(t, "files", readTree(t, s.Home.Dir), tree{name: text})
 		}
 	}
 }
@@ -133,14 +141,36 @@ func TestAHookOfTheUsersIsNotDoubled(t *testing.T) {
 	for _, handler := range []string{
 		`{"type": "command", "command": "/bin/stillopen-with-token.sh hook agent"}`,
 		`{"type": "command", "command": "test ! -x /bin/vpn || /old/stillopen hook agent"}`,
+		`{"type": "command", "command": "stillopen hook agent"}`,
+		`{"type": "command", "command": "/old/stillopen hook agent --repo acme/board"}`,
+		`{"type": "command", "command": "/old/stillopen hook agent --host $HOST"}`,
+		`{"type": "command", "command": "/old/stillopen hook agent --host \"$HOST\""}`,
+		`{"type": "command", "command": "/old/stillopen hook agent 2>>/tmp/log"}`,
+		`{"type": "command", "command": "/old/stillopen hook agent", "env": {"GH_TOKEN": "$GH_TOKEN"}}`,
 		`{"type": "command", "command": "GH_TOKEN=$(pass gh) stillopen hook agent"}`,
 		`{"type": "command", "command": "test ! -x /old/stillopen || /old/stillopen hook agent || true", "statusMessage": "Checking"}`,
 	} {
 		text := `{"hooks": {"Stop": [{"hooks": [` + handler + `]}]}}`
 		s := newSetup(t, tree{claudeSettings: text})
 		mentions(t, s.apply(claudeSettings).Notes, "hook for Stop", "left alone")
-		equal(t, "hooks", strings.Count(readTree(t, s.Home)[claudeSettings], "hook agent"), 4)
+		equal(t, "hooks", strings.Count(readTree(t, s.Home.Dir)[claudeSettings], "hook agent"), 5)
 		equal(t, "files", s.removing().must(t, claudeSettings), tree{claudeSettings: text})
+	}
+}
+
+func TestAHookOfTheUsersElsewhereIsNotDoubled(t *testing.T) {
+	const hook = `[{"matcher": "Bash", "hooks": [{"type": "command", "command": "/old/stillopen hook agent"}]}]`
+	for _, c := range []struct{ name, text, written, lacks string }{
+		{claudeSettings, `{"hooks": {"PostToolUse": ` + hook + `}}`, claudeSettings, "PostToolBatch"},
+		{codexHooks, `{"hooks": {"PostToolUse": ` + hook + `}}`, codexHooks, `"PostToolUse": [` + "\n"},
+		{codexConfig, "[[hooks.Stop]]\nhooks = [{type = 'command', command = 'stillopen hook agent'}]\n", codexHooks, `"Stop"`},
+	} {
+		s := newSetup(t, tree{c.name: c.text})
+		written := s.must(t, c.name)[c.written]
+		equal(t, "hooks of ours", strings.Count(written, s.agentLine()), 4)
+		equal(t, written, strings.Contains(written, c.lacks), false)
+		mentions(t, s.removing().apply(c.name).Notes, s.path(c.name), "left alone")
+		equal(t, "files", readTree(t, s.Home.Dir), tree{c.name: c.text})
 	}
 }
 
@@ -163,7 +193,7 @@ func TestWhatWasAddedAfterSetupStays(t *testing.T) {
 
 	const trust = "\n[hooks.state.a]\ntrusted_hash = 'b'\n"
 	s := newSetup(t, tree{codexConfig: "a = 1\n"})
-	tree{codexConfig: s.must(t, codexConfig)[codexConfig] + trust}.write(t, s.Home)
+	tree{codexConfig: s.must(t, codexConfig)[codexConfig] + trust}.write(t, s.Home.Dir)
 	equal(t, "files", s.removing().must(t, codexConfig), tree{codexConfig: "a = 1\n" + trust})
 }
 
@@ -171,8 +201,8 @@ func TestAFileThatAClientLaidOutAfreshIsStillKnown(t *testing.T) {
 	s := newSetup(t, tree{geminiSettings: `{"theme": "dark"}`})
 	var text bytes.Buffer
 	check(t, json.Indent(&text, []byte(s.must(t, geminiSettings)[geminiSettings]), "", "    "))
-	tree{geminiSettings: text.String()}.write(t, s.Home)
-	equal(t, "outcome", s.apply(geminiSettings).Files[0].Outcome, Unchanged)
+	tree{geminiSettings: text.String()}.write(t, s.Home.Dir)
+	equal(t, "outcome", s.apply(geminiSettings).outcomes()[0], Unchanged)
 	equal(t, "files", s.removing().must(t, geminiSettings), tree{geminiSettings: "{\n    \"theme\": \"dark\"\n}"})
 }
 
@@ -183,21 +213,25 @@ func TestOfARepeatedKeyTheLastIsEdited(t *testing.T) {
 
 func TestALaterVersionUpdatesTheVariablesAndTimeout(t *testing.T) {
 	s := newSetup(t, nil)
-	s.must(t, geminiSettings)
-	s.must(t, codexConfig)
+	earlier := s
+	earlier.Variables = []string{"GH_TOKEN", "STILLOPEN_GONE"}
+	earlier.must(t, geminiSettings)
+	earlier.must(t, codexConfig)
 	s.Variables, s.Timeout = append(s.Variables, "GH_NEW"), time.Minute
 	s.must(t, geminiSettings)
 	files := s.must(t, codexConfig)
-	equal(t, "Gemini's entries", strings.Count(files[geminiSettings], `"GH_NEW": "${GH_NEW:-}"`), 4)
-	equal(t, "Gemini's timeouts", strings.Count(files[geminiSettings], `"timeout": 60000,`), 3)
+	equal(t, "Gemini's entries", strings.Count(files[geminiSettings], `"GH_NEW": "${GH_NEW:-}"`), 5)
+	equal(t, "Gemini's timeouts", strings.Count(files[geminiSettings], `"timeout": 60000,`), 4)
 	mentions(t, []string{files[codexConfig]}, `"GH_NEW"]`)
 }
 
 func TestEachClientGetsItsEvents(t *testing.T) {
 	for name, want := range map[string][]string{
-		claudeSettings: {"SessionStart", "Stop", "SubagentStop", "UserPromptSubmit"},
-		codexHooks:     {"SessionStart", "Stop", "SubagentStop", "UserPromptSubmit"},
-		geminiSettings: {"AfterAgent", "BeforeAgent", "SessionStart"},
+		claudeSettings: {"PostToolBatch", "SessionStart", "Stop", "SubagentStop", "UserPromptSubmit"},
+		codexHooks:     {"PostToolUse", "SessionStart", "Stop", "SubagentStop", "UserPromptSubmit"},
+		geminiSettings: {"AfterAgent", "AfterTool", "BeforeAgent", "SessionStart"},
+		copilotHooks:   {"PostToolUse", "SessionStart", "Stop", "UserPromptSubmit"},
+		cursorHooks:    {"afterAgentResponse", "beforeSubmitPrompt", "postToolUse", "sessionStart", "stop"},
 	} {
 		hooks := settingsOf(t, name, newSetup(t, nil).must(t, name)[name])["hooks"].(map[string]any)
 		equal(t, name, slices.Sorted(maps.Keys(hooks)), want)
@@ -209,37 +243,117 @@ func TestCodexsWarningOfHooksInTwoFilesIsExplained(t *testing.T) {
 	const hook = "[[hooks.Stop]]\nhooks = [{type = 'command', command = 'say done'}]\n"
 	for config, want := range map[string]bool{"": false, "[hooks]\n": false, trust: false, hook: true, trust + hook: true} {
 		s := newSetup(t, tree{codexConfig: config})
-		equal(t, config, strings.Contains(strings.Join(s.Codex().Notes, ""), "harmless"), want)
-		equal(t, "notes on removing", s.removing().Codex().Notes, nil)
+		equal(t, config, strings.Contains(strings.Join(s.apply(codexConfig).Notes, ""), "harmless"), want)
+		equal(t, "notes on removing", s.removing().apply(codexConfig).Notes, nil)
 	}
 }
 
 func TestVariablesMoveTheFiles(t *testing.T) {
 	s, dir := newSetup(t, nil), t.TempDir()
-	s.Getenv = func(name string) string { return dir + "/" + name }
+	s.Home.Getenv = func(name string) string { return dir + "/" + name }
 	var paths []string
-	for _, name := range []string{claudeSettings, codexConfig, geminiSettings} {
-		for _, f := range s.apply(name).Files {
-			paths = append(paths, strings.TrimPrefix(f.Path, dir))
+	for _, name := range []string{claudeSettings, codexConfig, geminiSettings, copilotHooks} {
+		for _, c := range s.apply(name).Changes {
+			paths = append(paths, strings.TrimPrefix(c.Path, dir))
 		}
 	}
 	equal(t, "paths", paths, []string{
 		"/CLAUDE_CONFIG_DIR/settings.json", "/CLAUDE_CONFIG_DIR/.claude.json",
-		"/CODEX_HOME/config.toml", "/CODEX_HOME/hooks.json", "/GEMINI_CLI_HOME/.gemini/settings.json",
+		"/CODEX_HOME/hooks.json", "/CODEX_HOME/config.toml", "/GEMINI_CLI_HOME/.gemini/settings.json",
+		"/COPILOT_HOME/hooks/stillopen.json", "/COPILOT_HOME/mcp-config.json",
 	})
-	equal(t, "the home", readTree(t, s.Home), tree{})
+	equal(t, "the home", readTree(t, s.Home.Dir), tree{})
+}
+
+func TestCopilotAndCursorGetOnlyWhatTheyDocument(t *testing.T) {
+	s := newSetup(t, nil)
+	s.Flags = []string{"--server", "https://a"}
+	s.Variables = append(s.Variables, "GH_HOST")
+	s.must(t, copilotHooks)
+	files := s.must(t, cursorHooks)
+	const line = "test ! -x /opt/bin/stillopen || /opt/bin/stillopen hook agent --client "
+	const server = `{"mcpServers":{"stillopen":{"args":["stdio","--server","https://a"],"command":"/opt/bin/stillopen",`
+	for name, want := range map[string]string{
+		copilotHooks:   `"UserPromptSubmit":[{"bash":"` + line + `copilot --server https://a || true","timeoutSec":30,"type":"command"}]},"version":1}`,
+		cursorHooks:    `"stop":[{"command":"` + line + `cursor --server https://a","timeout":30}]},"version":1}`,
+		copilotServers: server + `"tools":["*"],"type":"local"}}}`,
+		cursorServers:  server + `"env":{"GH_TOKEN":"${env:GH_TOKEN}","GITHUB_TOKEN":"${env:GITHUB_TOKEN}"}}}}`,
+	} {
+		mentions(t, []string{marshal(settingsOf(t, name, files[name]))}, want)
+	}
+
+	equal(t, "has //", strings.Contains(files[cursorHooks], "//"), false)
+	tree{cursorHooks: strings.ReplaceAll(files[cursorHooks], `\/`, "/")}.write(t, s.Home.Dir)
+	equal(t, "after a formatter has brought // back", s.must(t, cursorHooks), files)
+}
+
+func TestCursorsVersionStaysWithTheUsersHooks(t *testing.T) {
+	for _, text := range []string{`{"version": 1}`, `{"version": 1, "hooks": {}}`, "{\n  \"version\": 1,\n  \"hooks\": {\"stop\": [{}]}\n}\n"} {
+		s := newSetup(t, tree{cursorHooks: text})
+		equal(t, "versions", strings.Count(s.must(t, cursorHooks)[cursorHooks], "version"), 1)
+		equal(t, "files", s.removing().must(t, cursorHooks), tree{cursorHooks: text})
+	}
+}
+
+func TestOnWindowsOnlyAClientWithShGetsHooks(t *testing.T) {
+	for name, want := range map[string]bool{claudeSettings: true, codexHooks: false, geminiSettings: false, cursorHooks: false} {
+		s := newSetup(t, nil)
+		s.Windows = true
+		equal(t, name, strings.Contains(s.must(t, name)[name], "hook agent"), want)
+		equal(t, name+" is explained", strings.Contains(strings.Join(s.plan(name).Notes, ""), "Windows"), !want)
+	}
+}
+
+func TestAProjectsEntries(t *testing.T) {
+	for _, name := range []string{claudeSettings, codexConfig, geminiSettings, copilotHooks, cursorHooks} {
+		s := newSetup(t, nil)
+		s.Project = t.TempDir()
+		equal(t, "the home", s.must(t, name), tree{})
+		files := readTree(t, s.Project)
+		for path, text := range files {
+			equal(t, path+" has a path", strings.Contains(text, "/opt"), false)
+			info, err := os.Stat(filepath.Join(s.Project, path))
+			check(t, err)
+			equal(t, path+"'s mode", info.Mode(), 0o644)
+		}
+		s.Binary = "/another/machine/stillopen"
+		equal(t, "standing", s.plan(name).Standing(), SetUp)
+		s.removing().must(t, name)
+		equal(t, "after removing", readTree(t, s.Project), tree{})
+	}
+}
+
+func TestAProjectsLinkCannotLeadIntoTheHome(t *testing.T) {
+	s := newSetup(t, tree{geminiSettings: "{}"})
+	s.Project = t.TempDir()
+	check(t, os.Symlink(s.path(".gemini"), filepath.Join(s.Project, ".gemini")))
+	mentions(t, s.apply(geminiSettings).errors(), "leaving the clone")
+	equal(t, "the home", readTree(t, s.Home.Dir), tree{geminiSettings: "{}"})
+}
+
+func TestATableThatCannotBeAddedIsPrinted(t *testing.T) {
+	const config = "mcp_servers = { docs = { command = 'docs' } }\n"
+	s := newSetup(t, tree{codexConfig: config})
+	errs := s.apply(codexConfig).errors()
+	mentions(t, errs, s.path(codexConfig), "yourself")
+	equal(t, codexConfig, readTree(t, s.Home.Dir)[codexConfig], config)
+
+	_, printed, _ := strings.Cut(errs[0].Error(), "\n")
+	tree{codexConfig: strings.Replace(config, "{", "{"+printed+",", 1)}.write(t, s.Home.Dir)
+	equal(t, "standing", s.plan(codexConfig).Standing(), SetUp)
 }
 
 func TestSomeoneElsesPushHookIsLeftAlone(t *testing.T) {
 	s := newSetup(t, nil)
-	ours, line := s.must(t, prePush)[prePush], s.line(pushLine)
+	ours, line := s.must(t, prePush)[prePush], s.pushLine(nil)
 	for text, says := range map[string]string{
 		"#!/bin/sh\nmake test\n": line, "": line, ours + "make test\n": "has a line",
+		"#!/bin/sh\nstillopen hook pre-push \"$@\"\n":                  "has a line",
 		"#!/bin/sh\nexec /src/stillopen/lint hook pre-push \"$@\"\n":   line,
 		"## stillopen hook pre-push\ntrue # stillopen hook pre-push\n": line,
 		strings.ReplaceAll(ours, s.Binary, "/opt/lint"):                line,
 	} {
-		tree{prePush: text}.write(t, s.Home)
+		tree{prePush: text}.write(t, s.Home.Dir)
 		mentions(t, s.apply(prePush).Notes, says)
 		equal(t, "files", s.removing().must(t, prePush), tree{prePush: text})
 	}
@@ -251,25 +365,25 @@ func TestSomeoneElsesPushHookIsLeftAlone(t *testing.T) {
 	mentions(t, s.apply(prePush).Notes, line)
 	check(t, os.RemoveAll(s.path("hooks")), os.Symlink(".", s.path("hooks")))
 	mentions(t, s.apply(prePush).Notes, line)
-	equal(t, "files", readTree(t, s.Home), tree{})
+	equal(t, "files", readTree(t, s.Home.Dir), tree{})
 }
 
 func TestOurPushHookIsMadeExecutableAgain(t *testing.T) {
 	s := newSetup(t, nil)
 	s.must(t, prePush)
 	check(t, os.Chmod(s.path(prePush), 0o644))
-	equal(t, "outcome", s.apply(prePush).Files[0].Outcome, Changed)
+	equal(t, "outcome", s.apply(prePush).outcomes()[0], Changed)
 	_, err := exec.LookPath(s.path(prePush))
 	check(t, err)
 }
 
 func TestACommentAfterCodexsEntryKeepsItsOwnLine(t *testing.T) {
 	s := newSetup(t, tree{codexConfig: "a = 1"})
-	tree{codexConfig: s.must(t, codexConfig)[codexConfig] + " # why\n"}.write(t, s.Home)
+	tree{codexConfig: s.must(t, codexConfig)[codexConfig] + " # why\n"}.write(t, s.Home.Dir)
 	equal(t, "files", s.removing().must(t, codexConfig), tree{codexConfig: "a = 1\n\n# why\n"})
 }
 
-func TestLinesInTheShell(t *testing.T) {
+func TestLinesInThequote(t *testing.T) {
 	s := newSetup(t, nil)
 	s.Binary, s.Flags = s.path(`it's "$HOME" \ %s`+"`id`\n*"), []string{"--graphql-url", "http://[::1]/a&b"}
 	s.must(t, prePush)
@@ -283,7 +397,7 @@ func TestLinesInTheShell(t *testing.T) {
 	}
 	expect := func(agentSays, pushSays string, pushStatus int) {
 		t.Helper()
-		out, status := sh("-c", s.line(agentLine))
+		out, status := sh("-c", s.agentLine())
 		equal(t, "agent", []any{out, status}, []any{agentSays, 0})
 		out, status = sh("-c", `"$0" origin "a b"`, s.path(prePush))
 		equal(t, "push", []any{out, status}, []any{pushSays, pushStatus})
@@ -293,5 +407,5 @@ func TestLinesInTheShell(t *testing.T) {
 	expect("hook;agent;--graphql-url;http://[::1]/a&b;", "hook;pre-push;--graphql-url;http://[::1]/a&b;origin;a b;", 2)
 
 	s.Binary = filepath.Join("/new", filepath.Base(s.Binary))
-	equal(t, "files", s.must(t, prePush)[prePush], s.line(pushScript))
+	mentions(t, []string{s.must(t, prePush)[prePush]}, s.pushLine(s.Flags))
 }

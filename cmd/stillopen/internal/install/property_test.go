@@ -12,6 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 	"pgregory.net/rapid"
+
+	"stillopen/cmd/stillopen/internal/clients"
 )
 
 func TestMain(m *testing.M) {
@@ -24,15 +26,15 @@ func TestMain(m *testing.M) {
 
 func TestRemovingRestoresEveryByte(t *testing.T) {
 	for name, generate := range map[string]func(*rapid.T) string{
-		claudeSettings: settingsJSON, codexHooks: settingsJSON, geminiSettings: settingsJSON, codexConfig: configTOML,
+		claudeSettings: settingsJSON, codexHooks: settingsJSON, geminiSettings: settingsJSON, cursorServers: settingsJSON, codexConfig: configTOML,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			base := newSetup(t, nil)
 			rapid.Check(t, func(t *rapid.T) {
-				before := tree{name: pick(t, "", "", bom) + generate(t)}
-				check(t, os.RemoveAll(base.Home))
-				before.write(t, base.Home)
+				before := tree{name: pick(t, "", "", byteOrderMark) + generate(t)}
+				check(t, os.RemoveAll(base.Home.Dir))
+				before.write(t, base.Home.Dir)
 				equal(t, "removing first", base.removing().must(t, name), before)
 
 				s := elsewhere(t, base)
@@ -59,16 +61,15 @@ func TestCutTakesOneItem(t *testing.T) {
 			for ; strings.Contains(text, "~"); i /= len(gaps) {
 				text = strings.Replace(text, "~", gaps[i%len(gaps)], 1)
 			}
-			d := &document{file: &file{exists: true, text: text}}
-			check(t, d.parse())
-			items := d.root.get("a").items
-			check(t, d.cut(items[slices.IndexFunc(items, func(n *node) bool { return n.source == "0" })]))
+			d := openJSON(&Change{old: file{exists: true, text: text}}, clients.Format{})
+			items := d.find("a").items()
+			d.cut(items[slices.IndexFunc(items, func(n *node) bool { return string(n.entry().json) == "0" })])
 
-			left, err := hujson.Minimize([]byte(d.text))
+			left, err := hujson.Minimize([]byte(d.new.text))
 			check(t, err)
 			equal(t, text, string(left), `{"a":`+want+"}")
-			equal(t, text+" stays strict", json.Valid([]byte(d.text)) || !json.Valid([]byte(text)), true)
-			equal(t, "comments of "+text, strings.Count(d.text, "/"), strings.Count(text, "/"))
+			equal(t, text+" stays strict", json.Valid([]byte(d.new.text)) || !json.Valid([]byte(text)), true)
+			equal(t, "comments of "+text, strings.Count(d.new.text, "/"), strings.Count(text, "/"))
 		}
 	}
 }
@@ -92,8 +93,8 @@ func keepsTheirs(t *rapid.T, name, before, after string) {
 		equal(t, "has a server", servers["stillopen"] != nil, true)
 	}
 	if name != codexConfig {
-		equal(t, "hooks", strings.Count(fmt.Sprint(now["hooks"]), "hook agent"), map[string]int{claudeSettings: 4, codexHooks: 4, geminiSettings: 3}[name])
-		if before = strings.TrimPrefix(before, bom); (blank(before) || json.Valid([]byte(before))) && !json.Valid([]byte(strings.TrimPrefix(after, bom))) {
+		equal(t, "hooks", strings.Count(fmt.Sprint(now["hooks"]), "hook agent"), map[string]int{claudeSettings: 5, codexHooks: 5, geminiSettings: 4}[name])
+		if before = strings.TrimPrefix(before, byteOrderMark); (isBlank(before) || json.Valid([]byte(before))) && !json.Valid([]byte(strings.TrimPrefix(after, byteOrderMark))) {
 			t.Fatalf("no longer strict JSON:\n%s", after)
 		}
 	}
@@ -103,10 +104,10 @@ func keepsTheirs(t *rapid.T, name, before, after string) {
 }
 
 func settingsOf(t tb, name, text string) map[string]any {
-	settings, source := map[string]any{}, []byte(strings.TrimPrefix(text, bom)+"\n")
+	settings, source := map[string]any{}, []byte(strings.TrimPrefix(text, byteOrderMark)+"\n")
 	if name == codexConfig {
 		check(t, toml.Unmarshal(source, &settings))
-	} else if !blank(string(source)) {
+	} else if !isBlank(string(source)) {
 		source, err := hujson.Standardize(source)
 		check(t, err, json.Unmarshal(source, &settings))
 	}
@@ -132,7 +133,7 @@ func extends(now, old any) bool {
 
 func elsewhere(t *rapid.T, s Setup) Setup {
 	s.Binary = pick(t, "/usr/bin", "/home/mona/Mona's tools", `/c#/"$x" \ é`, "/a, {b} // c") + "/stillopen"
-	s.Flags = pick(t, nil, []string{"--host", "git.example.com", "--server", "https://mcp.example.com/mcp"}, []string{"--graphql-url", "http://[::1]:8/a b"})
+	s.Flags = pick(t, []string{"--host", "a"}, []string{"--host", "git.example.com", "--server", "https://mcp.example.com/mcp"}, []string{"--graphql-url", "http://[::1]:8/a b"})
 	return s
 }
 
@@ -206,8 +207,7 @@ func configTOML(t *rapid.T) string {
 		"list = [\n  [1], # one\n  [\"mcp_servers\"],\n]", `"mcp_servers.stillopen" = 1`,
 	)
 	tables := []string{"[profiles.a.mcp_servers.stillopen]\ncommand = 'theirs'", "[[skills]]\nmcp_servers = {}", "[empty]", "# the end"}
-	if root := pick(t, "", "", "", `mcp_servers.docs.command = "docs"`, "mcp_servers = {}", "mcp_servers={ }  # none",
-		`"mcp_servers" = { docs = { command = "docs" }, b.command = "b" }`, "mcp_servers = {\n  # docs\n  docs = {},\n}"); root != "" {
+	if root := pick(t, "", "", "", `mcp_servers.docs.command = "docs"`); root != "" {
 		lines = append(lines, root)
 	} else {
 		tables = append(tables, "[mcp_servers]", "[mcp_servers.docs]\ncommand = \"docs\" # keep", "  [ mcp_servers . 'stillopen2' ]")

@@ -2,70 +2,137 @@ package install
 
 import (
 	"maps"
-	"regexp"
+	"path/filepath"
 	"slices"
+
+	"stillopen/cmd/stillopen/internal/clients"
 )
 
-const (
-	serverName  = "stillopen"
-	serverEntry = "The server " + serverName
-)
-
-// A server is an MCP entry, with all the keys that setup writes for any client.
-type server struct {
-	Type    string            `json:"type,omitempty" toml:"-"`
-	Command string            `json:"command" toml:"command"`
-	Args    []string          `json:"args" toml:"args"`
-	Trust   *bool             `json:"trust,omitzero" toml:"-"`
-	Env     map[string]string `json:"env,omitempty" toml:"-"`
-	EnvVars []string          `json:"-" toml:"env_vars"`
+// A serverFile is the file that lists a client's MCP servers.
+type serverFile interface {
+	change() *Change
+	servers() map[string]entry // by name
+	putServer(clients.Server)  // adds ours, or replaces it
+	removeServer()
 }
 
-func (s Setup) server() server {
-	return server{Command: s.Binary, Args: append([]string{"stdio"}, s.Flags...)}
-}
-
-// isOurServer reports whether an entry holds no more than setup writes, but for another path and other flags.
-func (s Setup) isOurServer(old server) bool {
-	return s.isBinary(old.Command) && regexp.MustCompile(`^stdio`+flagsPattern+`$`).MatchString(Shell(old.Args...)) &&
-		(old.Type == "" || old.Type == "stdio") && (old.Trust == nil || *old.Trust) && s.passesOn(old.Env) &&
-		!slices.ContainsFunc(old.EnvVars, func(name string) bool { return !slices.Contains(s.Variables, name) })
-}
-
-// same reports whether an entry of ours is up to date.
-func (s server) same(old server) bool {
-	return old.Command == s.Command && slices.Equal(old.Args, s.Args) && (old.Trust == nil) == (s.Trust == nil) &&
-		maps.Equal(old.Env, s.Env) && slices.Equal(old.EnvVars, s.EnvVars)
-}
-
-// A step is what a run does about one entry.
-type step int
-
-const (
-	skip   step = iota // it is as it should be
-	leave              // it is the user's
-	add                // it is missing
-	update             // it is ours, but out of date
-	remove             // it is ours, and not wanted
-)
-
-// plan decides the step for a server. If there is an entry, decode reads it,
-// and reports whether it could read all of it.
-func (r *run) plan(want server, found bool, decode func(any) bool) step {
-	var old server
+func (p *planner) openServers(files clients.Files, settings *document) serverFile {
 	switch {
-	case !found && r.Remove:
-		return skip
-	case !found:
-		return add
-	case !decode(&old) || !r.isOurServer(old):
-		return leave
-	case r.Remove:
-		return remove
+	case files.Server == files.Hooks:
+		return settings
+	case files.Keeper != nil:
+		return openKept(p.open(files.Server), *files.Keeper, p.LookPath(files.Keeper.Program))
+	case filepath.Ext(files.Server) == ".toml":
+		return openTOML(p.open(files.Server))
+	default:
+		return openJSON(p.open(files.Server), p.client.Format)
 	}
-	r.foundOurs(Shell(old.Args...))
-	if want.same(old) {
-		return skip
-	}
-	return update
 }
+
+// A foundServer says what a client has for stillopen's server.
+type foundServer struct {
+	ours   *clients.Server
+	flags  []string // of ours
+	theirs bool     // the user has one of their own, under any name
+}
+
+func (p *planner) findServer(f serverFile) (found foundServer) {
+	servers := f.servers()
+	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		old, flags, ours := p.readServer(servers[name])
+		switch {
+		case name == clients.ServerName && ours:
+			found.ours, found.flags = &old, flags
+			p.foundOurs(flags)
+		case name == clients.ServerName, p.runs(servers[name].script(), "stdio"):
+			found.theirs = true
+			p.foundTheirs("The server "+name, f.change().Path)
+		}
+	}
+	return found
+}
+
+// readServer reports whether an entry holds no more than setup writes, but for another path and other flags.
+func (p *planner) readServer(e entry) (old clients.Server, flags []string, ours bool) {
+	if !e.decode(&old) {
+		return old, nil, false
+	}
+	want := p.client.Server(p.launch(nil))
+	if old.Type == "stdio" { // the default, which clients spell out when they save
+		old.Type = want.Type
+	}
+	unwanted := func(name string) bool { return !slices.Contains(want.EnvVars, name) && !isFlagVariable(name) }
+	flags, ours = p.readCommand(append([]string{old.Command}, old.Args...), "stdio")
+	return old, flags, ours &&
+		absentOr(old.Type, want.Type) && absentOr(old.Trust, want.Trust) && absentOr(old.Tools, want.Tools) &&
+		passesOnOnly(old.Env, want.Env) && !slices.ContainsFunc(old.EnvVars, unwanted)
+}
+
+func (p *planner) planServer(f serverFile, found foundServer) {
+	c := f.change()
+	switch {
+	case found.ours == nil && found.theirs:
+		return
+	case p.Remove && found.ours != nil:
+		f.removeServer()
+	case p.Remove: // there is none
+	case found.ours == nil:
+		f.putServer(p.client.Server(p.launch(p.flagsFor(p.Held))))
+		c.advise(p.client.Advice.NewServer)
+	default:
+		if want := p.client.Server(p.launch(p.flagsFor(found.flags))); !same(want, *found.ours) {
+			f.putServer(want)
+		}
+	}
+	c.Holds = append(c.Holds, "the server")
+}
+
+// planRule adds or removes the client's leave to call the tool. The user could have
+// written the same rule, so it goes only with entries of ours, and never from their own server.
+func (p *planner) planRule(settings *document, server foundServer) {
+	rule := p.client.Rule
+	if rule.Text == "" {
+		return
+	}
+	rules := settings.find(rule.List...).elements()
+	ours := slices.IndexFunc(rules, func(n *node) bool { return n.text() == rule.Text })
+	covered := slices.ContainsFunc(rules, func(n *node) bool { return slices.Contains(rule.Wider, n.text()) })
+	serverIsTheirs := server.theirs && server.ours == nil
+	switch {
+	case !p.Remove && ours < 0 && !covered && !serverIsTheirs:
+		settings.add(rule.List, "", rule.Text)
+	case !p.Remove || ours < 0: // there is none to add, or none to remove
+		return
+	case p.ours && !serverIsTheirs:
+		settings.remove(rules[ours])
+	default:
+		p.notef("The rule %s in %s may serve a server of your own, so it is left alone. "+
+			"Delete it yourself if you no longer want it.", rule.Text, settings.Path)
+		return
+	}
+	settings.Holds = append(settings.Holds, "permission to call the tool")
+}
+
+// A document is a serverFile.
+
+const jsonServers = "mcpServers"
+
+func (c *Change) change() *Change { return c }
+
+func (d *document) servers() map[string]entry {
+	servers := map[string]entry{}
+	for _, n := range d.find(jsonServers).members() {
+		servers[n.name()] = n.entry()
+	}
+	return servers
+}
+
+func (d *document) putServer(server clients.Server) {
+	if old := d.find(jsonServers, clients.ServerName); old != nil {
+		d.set(old, server)
+	} else {
+		d.add([]string{jsonServers}, clients.ServerName, server)
+	}
+}
+
+func (d *document) removeServer() { d.remove(d.find(jsonServers, clients.ServerName)) }

@@ -1,191 +1,180 @@
 package install
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
+
+	"stillopen/cmd/stillopen/internal/clients"
 )
 
-const tomlServers = "mcp_servers"
+const (
+	tomlServers = "mcp_servers"
+	tomlKey     = tomlServers + "." + clients.ServerName
+)
 
-// A config is Codex's config.toml. go-toml drops comments when it writes, so
-// the text is edited, and go-toml only finds the places and checks the result.
-type config struct {
-	*file
-	entry  any            // our server's settings, or nil
-	others map[string]any // all the other settings
+// A tomlFile is a serverFile in TOML. go-toml drops comments when it writes, so one
+// table is appended to the text or cut from it, and go-toml checks that nothing else has changed.
+type tomlFile struct {
+	*Change
+	settings tomlSettings
 
-	// Where the entry is, if it is written in one piece; otherwise end is 0.
-	start, end int
-
-	// The key that put gives the entry if it is to have no header, or "".
-	key string
-
-	// Just past the brace of "mcp_servers = {", or 0. No header can add to such a table.
-	inline int
+	// The text around our entry, and the entry's own. It is "" if there is none that can be cut out whole.
+	before, written, after string
 }
 
-func openTOML(f *file) (*config, error) {
-	c := &config{file: f, others: map[string]any{}}
-	if err := toml.Unmarshal([]byte(f.text), &c.others); err != nil {
+// tomlSettings are what a text comes to.
+type tomlSettings struct {
+	servers map[string]any
+	others  map[string]any
+}
+
+func parseTOML(text string) (s tomlSettings, _ error) {
+	if err := toml.Unmarshal([]byte(text), &s.others); err != nil {
 		reason := strings.TrimPrefix(err.Error(), "toml: ")
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := syntax.Position()
 			reason = fmt.Sprintf("line %d: %s", line, reason)
 		}
-		return nil, errors.New("it is not valid TOML (" + reason + "); mend it, and run setup again")
+		return tomlSettings{}, fmt.Errorf("it is not valid TOML (%s); mend it, and run setup again", reason)
 	}
-	servers, isTable := c.others[tomlServers].(map[string]any)
-	if !isTable && c.others[tomlServers] != nil {
-		return nil, fmt.Errorf("its %q is not a table", tomlServers)
+	servers, isTable := s.others[tomlServers].(map[string]any)
+	if !isTable && s.others[tomlServers] != nil {
+		return tomlSettings{}, fmt.Errorf("its %q is not a table", tomlServers)
 	}
-	c.entry = servers[serverName]
-	delete(servers, serverName)
-	if len(servers) == 0 {
-		delete(c.others, tomlServers)
-	}
-	c.locate()
-	return c, nil
+	s.servers = servers
+	delete(s.others, tomlServers)
+	return s, nil
 }
 
-// locate finds where the entry is in the text, or what put must know to add it.
-func (c *config) locate() {
-	path := []string{tomlServers, serverName}
-	var table []string // the key of the last [header]
-	inside := false    // the last expression was part of the entry
-	pieces := 0        // the runs of the entry's keys that stand under no header of its own
-	var p unstable.Parser
-	p.Reset([]byte(c.text))
-	for p.NextExpression() {
-		e := p.Expression()
-		if e.Kind != unstable.KeyValue {
-			table = keyOf(e)
-			inside = slices.Equal(table, path)
-			if inside {
-				c.start = strings.LastIndexByte(c.text[:e.Child().Raw.Offset], '[')
-			}
-			continue
-		}
-		key := slices.Concat(table, keyOf(e))
-		ours := len(key) >= len(path) && slices.Equal(key[:len(path)], path)
-		if ours && !inside && len(table) < len(path) { // an inline table, or dotted keys
-			c.start = int(e.Raw.Offset)
-			c.key = strings.Join(path[len(table):], ".")
-			pieces++
-		}
-		inside = ours
-		if ours {
-			c.end = int(e.Raw.Offset + e.Raw.Length)
-		}
-		if slices.Equal(key, []string{tomlServers}) {
-			c.inline = int(e.Value().Raw.Offset) + 1
-			c.key = serverName
-			for members := e.Value().Children(); members.Next(); {
-				if m := members.Node(); slices.Equal(keyOf(m), []string{serverName}) {
-					c.start = int(m.Raw.Offset)
-					c.end = c.start + int(m.Raw.Length)
-				}
-			}
+// withoutOurs returns all the other settings, in a form to compare.
+// Printing sorts the keys, and unlike reflect.DeepEqual finds a NaN equal to itself.
+func (s tomlSettings) withoutOurs() string {
+	servers := maps.Clone(s.servers)
+	delete(servers, clients.ServerName)
+	return fmt.Sprint(servers, s.others)
+}
+
+func openTOML(c *Change) *tomlFile {
+	f := &tomlFile{Change: c}
+	var err error
+	if f.settings, err = parseTOML(c.old.text); err != nil {
+		c.failToRead(err)
+	}
+	if f.settings.servers[clients.ServerName] != nil {
+		f.locate()
+	}
+	return f
+}
+
+// locate finds the entry's text: a table, or the one line that earlier releases wrote where a table could
+// not go. A match may be only a part of it, or be inside a string, so it counts only if cutting it works.
+func (f *tomlFile) locate() {
+	const (
+		text   = `"([^"\\\n]|\\.)*"|'[^'\n]*'`
+		pair   = `\w+ *= *(` + text + `|\[(\s|,|` + text + `)*\])`
+		table  = `\[` + tomlServers + `\.` + clients.ServerName + `\](\s+` + pair + `)+`
+		inline = `(` + tomlServers + `\.)?` + clients.ServerName + ` *= *\{([\s,]*` + pair + `)+\s*\}`
+	)
+	all := f.old.text
+	for _, at := range regexp.MustCompile(table+`|`+inline).FindAllStringIndex(all, -1) {
+		f.before, f.written, f.after = all[:at[0]], all[at[0]:at[1]], all[at[1]:]
+		if f.isSafe(f.cut(), false) {
+			return
 		}
 	}
-	if pieces > 1 {
-		c.end = 0
-	}
+	f.before, f.written, f.after = "", "", ""
 }
 
-// hasHooks reports whether the file defines hooks. [hooks.state] only records which ones are trusted.
-func (c *config) hasHooks() bool {
-	events, _ := c.others["hooks"].(map[string]any)
-	return len(events) > 1 || len(events) == 1 && events["state"] == nil
+// isSafe reports whether a text has our entry or lacks it, as is wanted, and all else as it was.
+func (f *tomlFile) isSafe(text string, withOurs bool) bool {
+	now, err := parseTOML(text)
+	return err == nil && (now.servers[clients.ServerName] != nil) == withOurs && now.withoutOurs() == f.settings.withoutOurs()
 }
 
-func keyOf(n *unstable.Node) (parts []string) {
-	for key := n.Key(); key.Next(); {
-		parts = append(parts, string(key.Node().Data))
-	}
-	return parts
-}
-
-// decode reports whether v can hold all of the entry, so that replacing it
-// would lose neither a key that v lacks nor a comment.
-func (c *config) decode(v any) bool {
-	text, err := toml.Marshal(c.entry)
-	if err != nil || c.end == 0 || toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(v) != nil {
-		return false
-	}
-	// Any "#" that the values don't account for starts a comment.
-	return strings.Count(c.text[c.start:c.end], "#") == bytes.Count(text, []byte("#"))
-}
-
-// put writes the entry in place of the old one, or else adds it.
-func (c *config) put(s server) error {
-	pairs := []string{"command = " + tomlValue(s.Command), "args = " + tomlValue(s.Args), "env_vars = " + tomlValue(s.EnvVars)}
-	eol := c.eol()
-	entry := "[" + tomlServers + "." + serverName + "]" + eol + strings.Join(pairs, eol)
-	if c.key != "" {
-		entry = c.key + " = { " + strings.Join(pairs, ", ") + " }"
-	}
-
+// cut returns the text without the entry, and without the comma or the line breaks that came with it.
+func (f *tomlFile) cut() string {
+	restOfLine, _, _ := strings.Cut(strings.TrimLeft(f.after, " \t"), "\n")
 	switch {
-	case c.entry != nil:
-		c.splice(c.start, c.end, entry)
-	case c.inline > 0 && c.others[tomlServers] != nil:
-		c.splice(c.inline, c.inline, entry+",")
-	case c.inline > 0:
-		c.splice(c.inline, c.inline, entry)
-	case c.exists: // before the last line break, so that the file ends as it did
-		at := len(trimEOL(c.text))
-		c.splice(at, at, eol+eol+entry)
-	default:
-		c.exists = true
-		c.text = entry + eol
+	case isBlank(restOfLine):
+		return trimEOL(trimEOL(f.before)) + f.after
+	case restOfLine[0] == ',':
+		return f.before + strings.TrimLeft(f.after, " \t")[1:]
+	case restOfLine[0] == '}':
+		return strings.TrimRight(f.before, ", \t") + f.after
+	default: // a comment, which keeps a line of its own
+		return f.before + strings.TrimLeft(f.after, " \t")
 	}
-	return c.check(true)
 }
 
-// remove undoes put.
-func (c *config) remove() error {
-	before := c.text[:c.start]
-	after := c.text[c.end:]
-	restOfLine, _, _ := strings.Cut(after, "\n")
+func (f *tomlFile) servers() map[string]entry {
+	servers := map[string]entry{}
+	for name, server := range f.settings.servers {
+		servers[name] = entry{json: jsontext.Value(marshal(server)), personal: f.written == ""}
+	}
+	return servers
+}
+
+func (f *tomlFile) putServer(server clients.Server) {
+	// TOML reads a string, or a list of them, as JSON does.
+	pair := func(key string, value any) string {
+		return key + " = " + marshal(value, jsontext.SpaceAfterComma(true))
+	}
+	pairs := []string{pair("command", server.Command), pair("args", server.Args), pair("env_vars", server.EnvVars)}
+	eol := f.old.eol()
+	table := "[" + tomlKey + "]" + eol + strings.Join(pairs, eol)
+	inline := "{ " + strings.Join(pairs, ", ") + " }"
+
+	f.new.exists = true
 	switch {
-	case c.inline > 0:
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(after, " \t"), ","); ok {
-			after = rest
-		} else if rest, ok := strings.CutSuffix(strings.TrimRight(before, " \t"), ","); ok {
-			before = rest
-		}
-	case !blank(restOfLine): // a comment, which keeps a line of its own
-		after = strings.TrimLeft(after, " \t")
-	case before == "" && blank(after):
-		c.exists = false
-		after = ""
+	case !f.old.exists:
+		f.new.text = table + eol
+	case f.written == "": // before the last line break, so that the file ends as it did
+		body := trimEOL(f.old.text)
+		f.new.text = body + eol + eol + table + f.old.text[len(body):]
+	case f.written[0] == '[':
+		f.new.text = f.before + table + f.after
 	default:
-		before = trimEOL(trimEOL(before))
+		key, _, _ := strings.Cut(f.written, "{")
+		f.new.text = f.before + key + inline + f.after
 	}
-	c.text = before + after
-	return c.check(false)
+	if !f.isSafe(f.new.text, true) {
+		f.fail(fmt.Errorf("setup cannot add a table to its %s, as that is laid out. Add this entry there yourself:\n    %s = %s",
+			tomlServers, clients.ServerName, inline))
+	}
 }
 
-// check makes sure that an edit has changed no setting but the entry.
-func (c *config) check(wantEntry bool) error {
-	now, err := openTOML(c.file)
-	// Printing sorts the keys, and unlike reflect.DeepEqual finds a NaN equal to itself.
-	if err != nil || (now.entry != nil) != wantEntry || fmt.Sprint(now.others) != fmt.Sprint(c.others) {
-		return fmt.Errorf("its layout is one that setup cannot edit safely; edit [%s.%s] by hand", tomlServers, serverName)
+func (f *tomlFile) removeServer() {
+	f.new.text = f.cut()
+	if f.before == "" && isBlank(f.after) { // there was no file
+		f.new.exists = false
+		f.new.text = ""
 	}
-	return nil
 }
 
-// tomlValue writes a string, or a list of them, as JSON, which TOML reads alike.
-func tomlValue[T string | []string](v T) string {
-	text, _ := json.Marshal(v, jsontext.SpaceAfterComma(true), jsontext.AllowInvalidUTF8(true)) // strings cannot fail
-	return string(text)
+// A tomlHook is a hook that the user keeps in the file.
+type tomlHook struct{ event, command string }
+
+func (f *tomlFile) hooks() (hooks []tomlHook) {
+	member := func(table any, key string) any {
+		members, _ := table.(map[string]any)
+		return members[key]
+	}
+	events, _ := f.settings.others["hooks"].(map[string]any)
+	for _, event := range slices.Sorted(maps.Keys(events)) {
+		groups, _ := events[event].([]any) // [hooks.state] is none: it records which hooks are trusted
+		for _, group := range groups {
+			entries, _ := member(group, "hooks").([]any)
+			for _, hook := range entries {
+				hooks = append(hooks, tomlHook{event, fmt.Sprint(member(hook, "command"))})
+			}
+		}
+	}
+	return hooks
 }
