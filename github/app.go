@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -35,16 +34,19 @@ func App(id string, keyPEM []byte) (Credential, error) {
 	if err != nil {
 		return nil, errors.New("not an RSA private key in PEM form; generate one in the App's settings")
 	}
-	return &app{api: appAPI{id, key}, owners: newTable[string, *heldToken](), refusals: newTable[string, refusal]()}, nil
+	a := &app{api: appAPI{id, key}, refusals: newTable[string, refusal]()}
+	a.held.tokens = newTable[string, token]()
+	return a, nil
 }
 
+// An app does the work of the ghinstallation module, which would bring in
+// go-github, and would neither queue its requests nor remember a refusal.
 type app struct {
 	api appAPI
 
-	// Both tables are by owner. With only one, calls about many owners who have
-	// not installed the App could push out the token of one who has.
-	mu       sync.Mutex // held to add to owners, or to remove from it
-	owners   *lru.Cache[string, *heldToken]
+	// Both are by owner. In one table, calls about many owners who have not
+	// installed the App could push out the token of one who has.
+	held     heldTokens
 	refusals *lru.Cache[string, refusal]
 }
 
@@ -58,8 +60,7 @@ type refusal struct {
 
 func (a *app) token(ctx context.Context, c *Client, repo schema.Repo, refused string) (token, *schema.Error) {
 	owner := strings.ToLower(repo.Owner)
-	held := a.heldFor(owner)
-	t, failure := held.get(ctx, refused, func(ctx context.Context) (token, *schema.Error) {
+	return a.held.get(ctx, owner, refused, func(ctx context.Context) (token, *schema.Error) {
 		if failure := a.recall(owner); failure != nil {
 			return token{}, failure
 		}
@@ -73,42 +74,19 @@ func (a *app) token(ctx context.Context, c *Client, repo schema.Repo, refused st
 		}
 		return t, failure
 	})
-	if failure != nil {
-		a.dropIfEmpty(owner)
-	}
-	return t, failure
 }
 
 // tokenRefused rewords a query's failure. The usual advice, to replace the token, is no use to an App's operator.
-func (a *app) tokenRefused(repo schema.Repo, status int, failure *schema.Error) *schema.Error {
+func (a *app) tokenRefused(repo schema.Repo, x *Exchange, failure *schema.Error) *schema.Error {
 	switch {
 	case failure.Code == schema.Unauthorized: // of a token that was minted just now, so the next would fare no better
 		failure = &schema.Error{Code: schema.Unauthorized,
 			Message: "GitHub refused the App's fresh token for " + repo.Owner + ". Check --host and --graphql-url, and that the App is still installed."}
 		a.remember(strings.ToLower(repo.Owner), failure)
-	case failure.Code == schema.Forbidden && status == http.StatusForbidden:
+	case failure.Code == schema.Forbidden && x.Status == http.StatusForbidden && !x.refusedByProxy():
 		failure.Message += " The App's installation may also have been suspended."
 	}
 	return failure
-}
-
-func (a *app) heldFor(owner string) *heldToken {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	held, ok := a.owners.Get(owner)
-	if !ok {
-		held = new(heldToken)
-		a.owners.Add(owner, held)
-	}
-	return held
-}
-
-func (a *app) dropIfEmpty(owner string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if held, ok := a.owners.Peek(owner); ok && held.empty() {
-		a.owners.Remove(owner)
-	}
 }
 
 func (a *app) remember(owner string, failure *schema.Error) {

@@ -37,14 +37,12 @@ func (a appAPI) ask(ctx context.Context, c *Client, owner, method, path string, 
 	if err != nil {
 		return &schema.Error{Code: schema.NoCredential, Message: "the App's key cannot sign. Check --app-key-file.", Cause: err}
 	}
-	large := largePlace{places: c.large}
-	defer large.leave()
 	var retries backoff
 	for {
 		if failure := c.budgets.paused(budget); failure != nil { // perhaps while this call waited
 			return failure
 		}
-		x, failure := c.send(ctx, &large, method, restRoot(c.endpoint)+path, assertion, body)
+		x, failure := c.send(ctx, method, restRoot(c.endpoint)+path, assertion, body)
 		if failure == nil {
 			failure = readREST(ctx, x, owner, out)
 		}
@@ -79,6 +77,8 @@ func readREST(ctx context.Context, x *Exchange, owner string, out any) *schema.E
 	case x.Status == http.StatusNotFound:
 		return &schema.Error{Code: schema.RepositoryNotFound, Message: "the repository is missing, or invisible to this GitHub App, which is not installed for " +
 			owner + ". Check the spelling, use the new name if the owner was renamed, or install the App there."}
+	case x.refusedByProxy():
+		return proxyRefusal()
 	case x.Status == http.StatusForbidden:
 		return &schema.Error{Code: schema.Forbidden, Message: "GitHub refused the App a token for " + owner +
 			". Check that its installation is not suspended, and the organization's IP allow list."}

@@ -136,7 +136,7 @@ func TestApp(t *testing.T) {
 		}
 	})
 	run("a refused token is explained for an App, and not minted at every call", "1", func(t *testing.T, h *appHost, c *Client) {
-		h.graphQL.steps = append([]step{answer(403, ``)}, slices.Repeat([]step{answer(401, ``)}, 10)...)
+		h.graphQL.steps = append([]step{answer(403, ``, requestID, "A1")}, slices.Repeat([]step{answer(401, ``)}, 10)...)
 		if err := ask(t.Context(), c, ""); codeOf(err) != schema.Forbidden || !strings.Contains(err.Error(), "suspended") {
 			t.Error(err)
 		}
@@ -147,6 +147,12 @@ func TestApp(t *testing.T) {
 		}
 		if h.minted.Load() != 2 {
 			t.Errorf("%d minted", h.minted.Load())
+		}
+	})
+	run("a proxy's refusal of a query is not blamed on the installation", "1", func(t *testing.T, h *appHost, c *Client) {
+		h.graphQL.steps = []step{answer(403, ``)}
+		if err := ask(t.Context(), c, ""); !strings.Contains(fmt.Sprint(err), "proxy") || strings.Contains(err.Error(), "suspended") {
+			t.Error(err)
 		}
 	})
 	run("no call waits for a renewal, and one that hangs is tried again", "1", func(t *testing.T, h *appHost, c *Client) {
@@ -180,13 +186,20 @@ func TestApp(t *testing.T) {
 			}
 		})
 	}
-	for has, want := range map[string]string{
-		`{"pull_requests":"write","contents":"write"}`: `{"permissions":{"pull_requests":"read"}}`,
-		`{"pull_requests":"read","members":"write"}`:   `{"permissions":{"pull_requests":"read","members":"read"}}`,
+	for _, tc := range []struct {
+		has      string
+		standing bool
+		want     string
+	}{
+		{`"contents":"write","checks":"write","statuses":"read"`, false, ``},
+		{`"members":"write"`, true, `,"members":"read"`},
+		{`"checks":"write"`, true, `,"checks":"read"`},
+		{`"statuses":"write"`, true, `,"statuses":"read"`},
 	} {
 		run("a token has the least permissions", "1", func(t *testing.T, h *appHost, c *Client) {
-			h.installation = `{"id":42,"suspended_at":null,"permissions":` + has + `}`
-			if err := ask(t.Context(), c, ""); err != nil || h.granted != want {
+			c = NewClient(Config{Endpoint: c.endpoint, Transport: h, Credential: c.credential, Standing: tc.standing})
+			h.installation = `{"id":42,"suspended_at":null,"permissions":{"pull_requests":"write",` + tc.has + `}}`
+			if err := ask(t.Context(), c, ""); err != nil || h.granted != `{"permissions":{"pull_requests":"read"`+tc.want+`}}` {
 				t.Errorf("got %v, having asked for %s", err, h.granted)
 			}
 		})
@@ -199,9 +212,11 @@ func TestApp(t *testing.T) {
 	}{
 		{"renamed", schema.RepositoryNotFound, []step{answer(404, ``), answer(404, ``)}},
 		{"is suspended", schema.Forbidden, []step{answer(200, `{"id":42,"suspended_at":"2026-07-01T00:00:00Z"}`)}},
-		{"suspended", schema.Forbidden, []step{found, answer(403, ``)}},
+		{"suspended", schema.Forbidden, []step{found, answer(403, ``, requestID, "A1")}},
 		{"Pull requests", schema.Forbidden, []step{answer(200, `{"id":42,"permissions":{"contents":"read"}}`)}},
 		{"Pull requests", schema.Forbidden, []step{found, answer(422, ``)}},
+		{"a proxy", schema.Forbidden, []step{answer(403, ``)}},
+		{"--server", schema.Forbidden, []step{found, answer(403, ``)}},
 		{"--app-key-file", schema.Unauthorized, []step{answer(401, ``)}},
 	} {
 		run("a refusal is remembered for 30 s: "+tc.says, "1", func(t *testing.T, h *appHost, c *Client) {
@@ -251,6 +266,7 @@ func TestApp(t *testing.T) {
 		if synctest.Wait(); h.rest.Load() != 50 {
 			t.Errorf("%d in flight", h.rest.Load())
 		}
+		time.Sleep(mintTimeout) // they outlast their calls
 	})
 	run("a refused token is replaced once", "1", func(t *testing.T, h *appHost, c *Client) {
 		h.graphQL.steps = []step{answer(401, ``)}

@@ -18,6 +18,10 @@ const (
 )
 
 // A backoff counts the transient faults of one request, and spaces its attempts.
+//
+// A retrying transport cannot stand in for it. Whether to resend depends on how
+// long the answer took and on the typed errors in its body, and a pause that
+// another call has met must be heeded between attempts.
 type backoff struct {
 	faults int
 }

@@ -27,7 +27,6 @@ type call struct {
 	own        bool // the credential is the server's
 	token      token
 	answer     Answer
-	large      largePlace
 
 	backoff     backoff
 	renewed     bool // the token has been renewed once
@@ -40,11 +39,9 @@ func (c *Client) call(ctx context.Context, repo schema.Repo, q question, callerT
 	if !call.own {
 		call.credential = Token(callerToken, "the Authorization header")
 	}
-	call.large = largePlace{places: c.large}
-	defer call.large.leave()
 	failure := call.run(ctx)
 	if a, ok := call.credential.(*app); ok && failure != nil && call.answer.Exchange != nil {
-		failure = a.tokenRefused(repo, call.answer.Exchange.Status, failure)
+		failure = a.tokenRefused(repo, call.answer.Exchange, failure)
 	}
 	return call.answer, failure
 }
@@ -80,7 +77,7 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 	teams := namesTeams && !c.leftOutTeam && budgets.mayReadTeams(id)
 
 	began := time.Now()
-	x, failure := c.client.send(ctx, &c.large, http.MethodPost, c.client.endpoint, c.token.value, c.question.body(teams))
+	x, failure := c.client.send(ctx, http.MethodPost, c.client.endpoint, c.token.value, c.question.body(teams))
 	c.answer.Waited += time.Since(began)
 	if failure != nil {
 		return c.backoff.again(ctx, nil, failure), failure

@@ -28,7 +28,7 @@ type Config struct {
 // A Client is the [Source] that asks GitHub. It is safe for concurrent use,
 // and shares no read between calls.
 type Client struct {
-	*sender
+	sender
 	endpoint   string
 	credential Credential
 	standing   bool
@@ -42,10 +42,7 @@ type Client struct {
 // NewClient returns a Client. It looks for no token until the first call.
 func NewClient(cfg Config) *Client {
 	return &Client{
-		sender: &sender{
-			transport: cmp.Or(cfg.Transport, http.DefaultTransport), userAgent: cmp.Or(cfg.UserAgent, "stillopen"),
-			large: make(chan struct{}, maxLargeBodies),
-		},
+		sender:     sender{transport: cmp.Or(cfg.Transport, http.DefaultTransport), userAgent: cmp.Or(cfg.UserAgent, "stillopen")},
 		endpoint:   cfg.Endpoint,
 		credential: cfg.Credential,
 		standing:   cfg.Standing,

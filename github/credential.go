@@ -3,7 +3,10 @@ package github
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"stillopen/schema"
 )
@@ -56,25 +59,47 @@ func noCredential(message string) *schema.Error {
 // and again when GitHub refuses it. find returns "" if there is no login; the
 // call then fails with advice, which should name the variables to set.
 func Login(find func(context.Context) string, advice string) Credential {
-	return &login{find: find, advice: advice}
+	return &login{find: find, advice: advice, turn: semaphore.NewWeighted(1)}
 }
 
+// A login's calls take turns to look for a token. Each looks under its own
+// context, so a program that find starts never outlives the call, or the command.
 type login struct {
 	find   func(context.Context) string
 	advice string
-	held   heldToken
+
+	lookups atomic.Int64        // how many have run to their end
+	turn    *semaphore.Weighted // a mutex for value, which a call can stop waiting for
+	value   string              // what the last lookup found
 }
 
 func (l *login) token(ctx context.Context, _ *Client, _ schema.Repo, refused string) (token, *schema.Error) {
-	return l.held.get(ctx, refused, func(ctx context.Context) (token, *schema.Error) {
-		value := strings.TrimSpace(l.find(ctx))
-		switch {
-		case sendable(value):
-			return token{value: value, budget: budgetOf(value), renewable: true}, nil
-		case ctx.Err() != nil:
-			return token{}, noCredential("gh did not give a token in time. " + l.advice)
-		default:
-			return token{}, noCredential("no GitHub token was found. " + l.advice)
-		}
-	})
+	value, err := l.current(ctx, refused)
+	switch {
+	case err != nil:
+		return token{}, noCredential("gh did not give a token in time. " + l.advice)
+	case !sendable(value):
+		return token{}, noCredential("no GitHub token was found. " + l.advice)
+	default:
+		return token{value: value, budget: budgetOf(value), renewable: true}, nil
+	}
+}
+
+// current returns the token that is held, if that is good or was looked up
+// while this call waited. Otherwise it looks again. Its error is the context's.
+func (l *login) current(ctx context.Context, refused string) (string, error) {
+	lookups := l.lookups.Load()
+	if err := l.turn.Acquire(ctx, 1); err != nil {
+		return "", err
+	}
+	defer l.turn.Release(1)
+	if sendable(l.value) && l.value != refused || l.lookups.Load() != lookups {
+		return l.value, nil
+	}
+	l.value = strings.TrimSpace(l.find(ctx))
+	if l.value == "" && ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	l.lookups.Add(1)
+	return l.value, nil
 }

@@ -97,7 +97,7 @@ func TestConcurrentCallsShareOneLookup(t *testing.T) {
 	}
 }
 
-func TestTheLastCallerToLeaveEndsTheLookup(t *testing.T) {
+func TestALookupEndsWithItsCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
@@ -120,7 +120,7 @@ func TestACallerWhoLeavesDoesNotFailTheOthers(t *testing.T) {
 		go func() { left <- ask(impatient, c, "") }()
 		synctest.Wait()
 		stayed := ask(t.Context(), c, "")
-		if err := <-left; stayed != nil || err == nil || !strings.Contains(err.Error(), "out of time") {
+		if err := <-left; stayed != nil || err == nil || !strings.Contains(err.Error(), "in time") {
 			t.Error(errors.Join(err, stayed))
 		}
 	})

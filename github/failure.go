@@ -29,6 +29,8 @@ func (x *Exchange) failure(repo schema.Repo, f wire.Faults) *schema.Error {
 	case f.NoRepository:
 		return &schema.Error{Code: schema.RepositoryNotFound,
 			Message: repo.String() + " is missing, or invisible to this token. Check its spelling, and that the token may read it."}
+	case x.refusedByProxy():
+		return proxyRefusal()
 	case f.Forbidden, x.Status == http.StatusForbidden:
 		return forbidden(repo, f)
 	case f.TooHeavy, x.badGateway() && x.Took >= slowGateway:
@@ -90,6 +92,16 @@ func forbidden(repo schema.Repo, f wire.Faults) *schema.Error {
 		remedy = "The organization requires SAML SSO: authorize the token for it in GitHub's token settings."
 	}
 	return &schema.Error{Code: schema.Forbidden, Message: "the token may not read the pull requests of " + repo.String() + ". " + remedy}
+}
+
+// refusedByProxy reports whether x is a 403 that did not come from GitHub, which gives every answer an id.
+func (x *Exchange) refusedByProxy() bool {
+	return x.Status == http.StatusForbidden && x.Header.Get("X-Github-Request-Id") == ""
+}
+
+func proxyRefusal() *schema.Error {
+	return &schema.Error{Code: schema.Forbidden, Message: "a proxy refused the request, so it never reached GitHub. " +
+		"Have the proxy let it through, or use --server to ask a stillopen server that can reach GitHub."}
 }
 
 const tryAgain = "Try again shortly."

@@ -57,7 +57,8 @@ func TestFailures(t *testing.T) {
 
 		{"FORBIDDEN", answer(200, typed("FORBIDDEN", "")), schema.Forbidden, 1, "Pull requests: read"},
 		{"SAML", answer(200, typed("FORBIDDEN", `,"extensions":{"saml_failure":true}`)), schema.Forbidden, 1, "SSO"},
-		{"403 whose words alone say limit", answer(403, `{"message":"THEIR WORDS: rate limit"}`), schema.Forbidden, 1, ""},
+		{"403 whose words alone say limit", answer(403, `{"message":"THEIR WORDS: rate limit"}`, requestID, "A1"), schema.Forbidden, 1, "Pull requests: read"},
+		{"403 from a proxy", answer(403, `{"message":"THEIR WORDS"}`), schema.Forbidden, 1, `^forbidden: a proxy[^:]*--server[^:]*$`},
 		{"INSUFFICIENT_SCOPES twice", answer(200, typed("INSUFFICIENT_SCOPES", "")), schema.Forbidden, 2, ""},
 		{
 			"INSUFFICIENT_SCOPES after resolving some",
@@ -88,7 +89,7 @@ func TestFailures(t *testing.T) {
 		{"a null list", answer(200, `{"data":{"repository":{"pullRequests":{"nodes":null}}}}`), schema.GitHubUnavailable, 1, ""},
 		{"a key in another case", answer(200, strings.Replace(listOf(""), "nodes", "Nodes", 1)), schema.GitHubUnavailable, 1, ""},
 		{"errors that are no list", answer(200, `{"errors":{},`+listOf("")[1:]), schema.GitHubUnavailable, 1, ""},
-		{"over 8 MiB", answer(200, listOf("")+strings.Repeat(" ", maxBody)), schema.GitHubUnavailable, 1, ""},
+		{"over 2 MiB", answer(200, paddedTo(maxBody+1)), schema.GitHubUnavailable, 1, ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -102,5 +103,21 @@ func TestFailures(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+func paddedTo(size int) string { return listOf("") + strings.Repeat(" ", size-len(listOf(""))) }
+
+func TestOnlyALiveAnswerIsCapped(t *testing.T) {
+	if err := ask(t.Context(), clientOn(answer(200, paddedTo(2<<20)), nil), testToken); err != nil {
+		t.Errorf("a live answer of 2 MiB: %v", err)
+	}
+	got, err := clientOn(answer(401, paddedTo(2<<20+1)), nil).Ask(t.Context(), request(), testToken)
+	if codeOf(err) != schema.Unauthorized || got.Exchange.Body != nil {
+		t.Errorf("a larger refusal: %v, with %d bytes kept", err, len(got.Exchange.Body))
+	}
+	recorded := Exchange{Status: http.StatusOK, Body: []byte(paddedTo(8 << 20))}
+	if _, err := recorded.Result(request()); err != nil {
+		t.Errorf("a recorded answer of 8 MiB: %v", err)
 	}
 }

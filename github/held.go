@@ -6,129 +6,93 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/singleflight"
 
 	"stillopen/schema"
 )
 
-// fetchTimeout bounds a fetch, unless the call that began it has a later deadline.
-const fetchTimeout = 20 * time.Second
+// mintTimeout bounds the minting of a token, unless the call that began it has a later deadline.
+const mintTimeout = 20 * time.Second
 
-// A heldToken is a token that is kept until it is refused or expires, and is
-// renewed in the background before that. Concurrent calls that have none share
-// one fetch, and its failure.
-type heldToken struct {
-	mu       sync.Mutex
-	current  token
-	fetching *fetch
+// heldTokens keeps an App's token for each owner until it is refused or
+// expires, and renews it in the background before that. Concurrent calls that
+// have no token share one attempt to mint it, and its failure.
+type heldTokens struct {
+	minting singleflight.Group
+
+	mu     sync.Mutex // held to look at an owner's token and then change it
+	tokens *lru.Cache[string, token]
 }
 
-type fetcher func(context.Context) (token, *schema.Error)
+type minter func(context.Context) (token, *schema.Error)
 
-// A fetch belongs to no one call. It goes on for as long as any waits for it,
-// so that a slow one is not begun again by each call in turn.
-type fetch struct {
-	waiters int // a background renewal starts at 1, so that no call's leaving cancels it
-	cancel  context.CancelFunc
+// get returns owner's token. It waits for a new one only if there is none, or
+// if the one that is held has just been refused.
+func (h *heldTokens) get(ctx context.Context, owner, refused string, mint minter) (token, *schema.Error) {
+	held, usable := h.usable(owner, refused)
+	if usable && !passed(held.renewAt) {
+		return held, nil
+	}
+	renewed := h.minting.DoChan(owner, func() (any, error) {
+		return h.renew(ctx, owner, mint), nil
+	})
+	if usable {
+		return held, nil
+	}
+	select {
+	case result := <-renewed:
+		outcome := result.Val.(renewal)
+		return outcome.token, outcome.failure
+	case <-ctx.Done():
+		return token{}, unanswered(ctx, ctx.Err())
+	}
+}
 
-	done    chan struct{}
+// usable returns owner's token, but forgets one that is refused or has expired.
+func (h *heldTokens) usable(owner, refused string) (_ token, ok bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	held, ok := h.tokens.Get(owner)
+	if ok && (held.value == refused || passed(held.expires)) {
+		h.tokens.Remove(owner)
+		return token{}, false
+	}
+	return held, ok
+}
+
+type renewal struct {
 	token   token
 	failure *schema.Error
 }
 
-// get returns the held token, or waits for a new one if there is none, or if
-// it is the one that GitHub has just refused.
-func (h *heldToken) get(ctx context.Context, refused string, fetchToken fetcher) (token, *schema.Error) {
-	held, f := h.join(ctx, refused, fetchToken)
-	if f == nil {
-		return held, nil
+// renew outlasts the call that began it, so that a slow exchange with GitHub
+// is not begun again by each call in turn.
+func (h *heldTokens) renew(ctx context.Context, owner string, mint minter) (r renewal) {
+	if held, ok := h.usable(owner, ""); ok && !passed(held.renewAt) {
+		return renewal{token: held} // another renewal ended just before this one began
 	}
-	select {
-	case <-f.done:
-		return f.token, f.failure
-	case <-ctx.Done():
-	}
-	if h.leave(f) {
-		<-f.done // or a gh that the fetch started could outlive the command
-		if f.failure != nil && f.failure.Code == schema.NoCredential {
-			return token{}, f.failure
-		}
-	}
-	return token{}, unanswered(ctx, ctx.Err())
-}
+	deadline, _ := ctx.Deadline()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), max(mintTimeout, time.Until(deadline)))
+	defer cancel()
 
-// join returns the token if it is good, and otherwise the fetch to wait for.
-func (h *heldToken) join(ctx context.Context, refused string, fetchToken fetcher) (token, *fetch) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.current.value == refused || passed(h.current.expires) {
-		h.current = token{}
-	}
-	good := h.current.value != ""
-	if h.fetching == nil && (!good || passed(h.current.renewAt)) {
-		deadline, _ := ctx.Deadline()
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), max(fetchTimeout, time.Until(deadline)))
-		h.fetching = &fetch{cancel: cancel, done: make(chan struct{})}
-		if good {
-			h.fetching.waiters++
-		}
-		go h.run(ctx, h.fetching, fetchToken)
-	}
-	if good {
-		return h.current, nil
-	}
-	h.fetching.waiters++
-	return token{}, h.fetching
-}
-
-// leave ends f if nobody else waits for it, and reports whether it did.
-func (h *heldToken) leave(f *fetch) (last bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	f.waiters--
-	if f.waiters > 0 {
-		return false
-	}
-	f.cancel()
-	if h.fetching == f {
-		h.fetching = nil
-	}
-	return true
-}
-
-func (h *heldToken) run(ctx context.Context, f *fetch, fetchToken fetcher) {
+	// A panic on this goroutine would end the process.
 	bug := schema.Attempt(func() error {
-		f.token, f.failure = fetchToken(ctx)
+		r.token, r.failure = mint(ctx)
 		return nil
 	})
-	f.failure = cmp.Or(bug, f.failure)
-	if renewalFailed := h.finish(f); renewalFailed { // no call waits for a renewal, so only the log can tell
-		zerolog.Ctx(ctx).Warn().Err(f.failure).AnErr("cause", f.failure.Cause).Msg("a token could not be renewed, and serves until it expires")
-	}
-}
+	r.failure = cmp.Or(bug, r.failure)
 
-// finish keeps f's token, and reports whether it failed to replace a good one.
-func (h *heldToken) finish(f *fetch) (renewalFailed bool) {
-	defer close(f.done)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	f.cancel()
-	if h.fetching != f {
-		return false // every call stopped waiting for it
+	if r.failure == nil {
+		h.tokens.Add(owner, r.token)
+	} else if old, ok := h.tokens.Get(owner); ok {
+		// The old token still works, so no call fails and only the log can tell. Try again halfway to its expiry.
+		old.renewAt = time.Now().Add(time.Until(old.expires) / 2)
+		h.tokens.Add(owner, old)
+		zerolog.Ctx(ctx).Warn().Err(r.failure).AnErr("cause", r.failure.Cause).Msg("a token could not be renewed, and serves until it expires")
 	}
-	h.fetching = nil
-	if f.failure == nil {
-		h.current = f.token
-		return false
-	}
-	// The old token, if any, still works. Try again halfway to its expiry.
-	h.current.renewAt = time.Now().Add(time.Until(h.current.expires) / 2)
-	return h.current.value != ""
-}
-
-// empty reports whether h neither has a token nor is getting one.
-func (h *heldToken) empty() bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.current.value == "" && h.fetching == nil
+	return r
 }

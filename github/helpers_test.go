@@ -14,7 +14,10 @@ import (
 	"stillopen/schema"
 )
 
-const testToken = "ghp_testSecret"
+const (
+	testToken = "ghp_testSecret"
+	requestID = "X-Github-Request-Id"
+)
 
 func request(numbers ...int) schema.Request {
 	return schema.Request{Repo: schema.Repo{Owner: "acme", Name: "board"}, State: schema.Open, Limit: 30, BelievedOpen: numbers}

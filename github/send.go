@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,8 +19,10 @@ import (
 )
 
 const (
-	maxBody       = 8 << 20
-	maxPooledBody = 256 << 10
+	// maxBody bounds a live answer. An ordinary page of 100 rows is under a
+	// twentieth of it. A recorded answer may be larger, and is still read.
+	maxBody = 2 << 20
+
 	maxLoggedBody = 256 << 10
 )
 
@@ -30,15 +31,13 @@ const (
 type sender struct {
 	transport http.RoundTripper
 	userAgent string
-	buffers   sync.Pool
-	large     chan struct{} // the places that each [largePlace] shares
 }
 
 // errDropped marks a connection that was made, and then lost.
 var errDropped = errors.New("connection dropped")
 
 // send returns the answer, or else why none came.
-func (s *sender) send(ctx context.Context, place *largePlace, method, url, token string, body []byte) (*Exchange, *schema.Error) {
+func (s *sender) send(ctx context.Context, method, url, token string, body []byte) (*Exchange, *schema.Error) {
 	var connected atomic.Bool
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
 	req, err := http.NewRequestWithContext(httptrace.WithClientTrace(ctx, trace), method, url, bytes.NewReader(body))
@@ -54,7 +53,7 @@ func (s *sender) send(ctx context.Context, place *largePlace, method, url, token
 	}
 	x := &Exchange{URL: url, RequestBody: body}
 	began := time.Now()
-	if err := s.receive(req, place, x); err != nil {
+	if err := s.receive(req, x); err != nil {
 		cause := withoutToken(err, token)
 		if ctx.Err() == nil && (connected.Load() || brokeOff(err)) {
 			cause = fmt.Errorf("%w: %w", errDropped, cause)
@@ -67,7 +66,7 @@ func (s *sender) send(ctx context.Context, place *largePlace, method, url, token
 	return x, nil
 }
 
-func (s *sender) receive(req *http.Request, place *largePlace, x *Exchange) error {
+func (s *sender) receive(req *http.Request, x *Exchange) error {
 	resp, err := s.transport.RoundTrip(req)
 	if err != nil {
 		return err
@@ -75,33 +74,14 @@ func (s *sender) receive(req *http.Request, place *largePlace, x *Exchange) erro
 	defer resp.Body.Close()
 	x.Status = resp.StatusCode
 	x.Header = resp.Header
-	x.Body, err = s.readStart(resp.Body)
-	switch {
-	case len(x.Body) <= maxSmallBody:
-	case x.Status == http.StatusOK:
-		x.Body, err = place.readRest(req.Context(), x.Body, resp.Body)
-	default:
-		x.Body = nil // an error page this long tells no more than its status, and would be held between attempts
+	x.Body, err = io.ReadAll(io.LimitReader(resp.Body, maxBody+1))
+	if len(x.Body) > maxBody {
+		x.Body = nil
 	}
 	if x.Status != http.StatusOK && req.Context().Err() == nil {
 		return nil // a refusal stands even if its body breaks off
 	}
 	return err
-}
-
-// readStart stops once a body has proved to be large. It reuses buffers: GitHub compresses
-// its answers, so their length is unknown, and a new buffer would be grown many times.
-func (s *sender) readStart(body io.Reader) ([]byte, error) {
-	buffer, ok := s.buffers.Get().(*bytes.Buffer)
-	if !ok {
-		buffer = new(bytes.Buffer)
-	}
-	buffer.Reset()
-	_, err := buffer.ReadFrom(io.LimitReader(body, maxSmallBody+1))
-	if buffer.Len() <= maxPooledBody {
-		defer s.buffers.Put(buffer)
-	}
-	return bytes.Clone(buffer.Bytes()), err
 }
 
 // brokeOff reports whether the peer hung up, as it may during a TLS handshake.

@@ -1,5 +1,9 @@
 // Package queue shares a limited number of places fairly among callers, and
 // refuses early what it cannot serve.
+//
+// A semaphore serves in order of arrival, so one caller's burst would delay
+// every other caller by its whole length. Here callers take turns, and a full
+// queue refuses the caller who has most in it.
 package queue
 
 import (
