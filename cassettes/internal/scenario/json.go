@@ -4,68 +4,70 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v4"
 )
 
-// A jsonReader counts lines as it goes.
-type jsonReader struct {
-	*jsontext.Decoder
-	data         []byte
-	offset, line int
-}
-
-func readJSON(data []byte) (*value, error) {
-	r := jsonReader{Decoder: jsontext.NewDecoder(bytes.NewReader(data), jsontext.AllowDuplicateNames(true)), data: data, line: 1}
-	top, err := r.value()
+// readJSON returns the nodes that the same content would have in YAML, so that
+// one set of rules reads both. The YAML parser itself will not do: it refuses
+// JSON's surrogate pairs, and takes some characters for line breaks.
+func readJSON(data []byte) (*yaml.Node, error) {
+	r := jsonReader{dec: jsontext.NewDecoder(bytes.NewReader(data)), data: data, line: 1}
+	top, err := r.node()
 	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return nil, slip(lineAt(data, int(bad.ByteOffset)), "this is not valid JSON: %v", bad.Err)
+		line := lineAt(data, int(bad.ByteOffset))
+		if errors.Is(bad, jsontext.ErrDuplicateName) {
+			return nil, slip(line, "%.140q is given twice; keep one", bad.JSONPointer.LastToken())
+		}
+		return nil, slip(line, "this is not valid JSON: %v", bad.Err)
 	} else if err != nil {
-		return nil, err
+		return nil, slip(r.line, "this is not valid JSON: %v", err)
 	}
-	if _, err := r.ReadToken(); !errors.Is(err, io.EOF) {
+	if _, err := r.dec.ReadToken(); !errors.Is(err, io.EOF) {
 		rest := bytes.TrimLeft(data[r.offset:], " \t\n")
 		return nil, slip(lineAt(data, len(data)-len(rest)), "more follows the end of the JSON; put every repository in one object")
 	}
 	return top, nil
 }
 
-func (r *jsonReader) value() (*value, error) {
+// A jsonReader counts lines as it goes.
+type jsonReader struct {
+	dec          *jsontext.Decoder
+	data         []byte
+	offset, line int
+}
+
+func (r *jsonReader) node() (*yaml.Node, error) {
 	token, err := r.token()
 	if err != nil {
 		return nil, err
 	}
-	v := &value{line: r.line}
+	n := &yaml.Node{Line: r.line}
 	switch token.Kind() {
-	case 'n':
-		return v, nil
 	case '[':
-		v.kind = list
+		n.Kind = yaml.SequenceNode
 	case '{':
-		v.kind = mapping
+		n.Kind = yaml.MappingNode
+	case 'n':
+		return &yaml.Node{Line: r.line, Kind: yaml.ScalarNode, Tag: "!!null"}, nil
 	default:
-		return &value{kind: scalar, line: r.line, text: token.String()}, nil
+		return &yaml.Node{Line: r.line, Kind: yaml.ScalarNode, Tag: "!!str", Value: token.String()}, nil
 	}
-	for r.PeekKind() != ']' && r.PeekKind() != '}' {
-		next, err := r.value()
+	for r.dec.PeekKind() != ']' && r.dec.PeekKind() != '}' {
+		next, err := r.node()
 		if err != nil {
 			return nil, err
 		}
-		v.items = append(v.items, next)
-	}
-	if v.kind == mapping {
-		for pair := range slices.Chunk(v.items, 2) {
-			v.members = append(v.members, member{pair[0], pair[1]})
-		}
+		n.Content = append(n.Content, next)
 	}
 	_, err = r.token() // the closing bracket
-	return v, err
+	return n, err
 }
 
 func (r *jsonReader) token() (jsontext.Token, error) {
-	token, err := r.ReadToken()
-	end := int(r.InputOffset())
+	token, err := r.dec.ReadToken()
+	end := int(r.dec.InputOffset())
 	r.line += bytes.Count(r.data[r.offset:end], []byte("\n"))
 	r.offset = end
 	return token, err

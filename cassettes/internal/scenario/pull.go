@@ -24,13 +24,7 @@ type pull struct {
 	forcePushedAt *string
 }
 
-// A field is a key that a mapping may have, and what to do with its value.
-type field struct {
-	key  string
-	read func(*value) error
-}
-
-// fields is the format of an entry: the keys of the tool's rows, and two more.
+// fields is the format of an entry: the keys of the tool's rows, and a few more.
 func (p *pull) fields() []field {
 	return []field{
 		{"number", into(&p.Number, number)},
@@ -55,25 +49,28 @@ func (p *pull) fields() []field {
 }
 
 // readPull returns the entry v with the defaults that depend on nothing else.
-func readPull(v *value) (*pull, error) {
+func readPull(v value) (*pull, error) {
 	p := &pull{node: node{
 		Title: "A made-up pull request", Author: &schema.Author{Login: "author"}, State: "OPEN",
 		ReviewRequests: &reviewRequests{}, BaseRefName: "main", MergeStateStatus: new("UNKNOWN"),
 	}}
-	if err := v.readFields("a pull request", "{number: 12}", p.fields()); err != nil {
+	given, err := v.readFields("a pull request", "{number: 12}", p.fields())
+	if err != nil {
 		return nil, err
 	}
 	switch {
 	case p.Number == 0:
 		return nil, v.slip("a pull request needs a number")
 	case p.MergedAt != nil && p.State != "MERGED":
-		return nil, v.get("mergedAt").slip("this pull request is %s; give it state: merged, or take out mergedAt", strings.ToLower(p.State))
+		return nil, given["mergedAt"].slip("this pull request is %s; give it state: merged, or take out mergedAt", strings.ToLower(p.State))
 	case p.MergedAt != nil && timeOf(*p.MergedAt).Before(timeOf(p.CreatedAt)):
-		return nil, v.get("mergedAt").slip("this is before createdAt; correct one of the two")
+		return nil, given["mergedAt"].slip("this is before createdAt; correct one of the two")
 	case p.endedAt != nil && p.State != "CLOSED":
-		return nil, v.get("closedAt").slip("this pull request is %s; give it state: closed, or take out closedAt", strings.ToLower(p.State))
+		return nil, given["closedAt"].slip("this pull request is %s; give it state: closed, or take out closedAt", strings.ToLower(p.State))
 	case p.endedAt != nil && timeOf(*p.endedAt).Before(timeOf(p.CreatedAt)):
-		return nil, v.get("closedAt").slip("this is before createdAt; correct one of the two")
+		return nil, given["closedAt"].slip("this is before createdAt; correct one of the two")
+	case p.forcePushedAt != nil && timeOf(*p.forcePushedAt).Before(timeOf(p.CreatedAt)):
+		return nil, given["forcePushedAt"].slip("this is before createdAt; correct one of the two")
 	}
 	p.endedAt = cmp.Or(p.endedAt, p.MergedAt)
 	p.created = timeOf(p.CreatedAt)
@@ -104,27 +101,28 @@ func (p *pull) makeUp(repoURL string) {
 	p.CreatedAt = cmp.Or(p.CreatedAt, longAgo.Format(time.RFC3339))
 }
 
-func state(v *value) (string, error) {
+func state(v value) (string, error) {
 	s, err := oneOf("open", "closed", "merged")(v)
 	return strings.ToUpper(s), err
 }
 
-func readAuthor(v *value) (author schema.Author, _ error) {
-	err := v.readFields("an author", "{login: NAME}", []field{{"login", into(&author.Login, word)}})
+func readAuthor(v value) (author schema.Author, _ error) {
+	_, err := v.readFields("an author", "{login: NAME}", []field{{"login", into(&author.Login, word)}})
 	if err == nil && author.Login == "" {
 		err = v.slip("an author needs a login")
 	}
 	return author, err
 }
 
-func readReviewRequests(v *value) (requests reviewRequests, _ error) {
+func readReviewRequests(v value) (requests reviewRequests, _ error) {
 	const example = "{kind: user, login: NAME}"
-	if v.kind != list {
+	items, isList := v.items()
+	if !isList {
 		return requests, v.slip("give a list such as [%s], not %s", example, v)
 	}
-	for _, item := range v.items {
+	for _, item := range items {
 		var r schema.ReviewRequest
-		err := item.readFields("a review request", example, []field{
+		_, err := item.readFields("a review request", example, []field{
 			{"kind", into(&r.Kind, oneOf("bot", "mannequin", "team", "unknown", "user"))},
 			{"login", into(&r.Login, orNull(word))},
 		})

@@ -13,18 +13,18 @@ import (
 // A reader takes a value as a T, or refuses it. Each goes by the text of a
 // scalar, never by the type that YAML would guess from it: a title may be
 // 1.10, a commit all digits, and a time quoted or not.
-type reader[T any] = func(*value) (T, error)
+type reader[T any] = func(value) (T, error)
 
-func into[T any](target *T, read reader[T]) func(*value) error {
-	return func(v *value) (err error) {
+func into[T any](target *T, read reader[T]) func(value) error {
+	return func(v value) (err error) {
 		*target, err = read(v)
 		return err
 	}
 }
 
 func orNull[T any](read reader[T]) reader[*T] {
-	return func(v *value) (*T, error) {
-		if v.kind == null {
+	return func(v value) (*T, error) {
+		if v.isNull() {
 			return nil, nil
 		}
 		t, err := read(v)
@@ -32,16 +32,16 @@ func orNull[T any](read reader[T]) reader[*T] {
 	}
 }
 
-func text(v *value) (string, error) {
-	if v.kind != scalar {
+func text(v value) (string, error) {
+	if !v.isText() {
 		return "", v.slip("give text, in quotes if need be, not %s", v)
 	}
-	return v.text, nil
+	return v.node.Value, nil
 }
 
 // word is text that cannot be empty.
-func word(v *value) (string, error) {
-	if v.kind == scalar && v.text == "" {
+func word(v value) (string, error) {
+	if v.isText() && v.node.Value == "" {
 		return "", v.slip("give some text, or leave the key out")
 	}
 	return text(v)
@@ -49,10 +49,10 @@ func word(v *value) (string, error) {
 
 // commitID takes a word of under 40 characters as it is, so that a test can write
 // "abc". A longer one was meant as a commit's id, and must be one.
-func commitID(v *value) (string, error) {
+func commitID(v value) (string, error) {
 	const sha1, sha256 = 40, 64
-	n := utf8.RuneCountInString(v.text)
-	if _, notHex := hex.DecodeString(v.text); n >= sha1 && (notHex != nil || n != sha1 && n != sha256) {
+	n := utf8.RuneCountInString(v.node.Value)
+	if _, notHex := hex.DecodeString(v.node.Value); n >= sha1 && (notHex != nil || n != sha1 && n != sha256) {
 		return "", v.slip("give a commit's id of 40 or 64 hex digits, as git rev-parse prints it, not %s", v)
 	}
 	return word(v)
@@ -60,9 +60,9 @@ func commitID(v *value) (string, error) {
 
 // oneOf takes one of the choices, in any case.
 func oneOf[T ~string](choices ...T) reader[T] {
-	return func(v *value) (T, error) {
+	return func(v value) (T, error) {
 		for _, choice := range choices {
-			if strings.EqualFold(v.text, string(choice)) {
+			if strings.EqualFold(v.node.Value, string(choice)) {
 				return choice, nil
 			}
 		}
@@ -78,15 +78,15 @@ func join[T ~string](words []T) string {
 	return strings.Join(all, ", ")
 }
 
-func boolean(v *value) (bool, error) {
+func boolean(v value) (bool, error) {
 	s, err := oneOf("true", "false")(v)
 	return s == "true", err
 }
 
 // number refuses a leading zero, which to YAML means octal.
-func number(v *value) (int, error) {
-	n, err := strconv.Atoi(v.text)
-	if err != nil || n < 1 || n > schema.MaxNumber || strconv.Itoa(n) != v.text {
+func number(v value) (int, error) {
+	n, err := strconv.Atoi(v.node.Value)
+	if err != nil || n < 1 || n > schema.MaxNumber || strconv.Itoa(n) != v.node.Value {
 		return 0, v.slip("give a number from 1 to %d in plain digits, not %s", schema.MaxNumber, v)
 	}
 	return n, nil
@@ -94,8 +94,8 @@ func number(v *value) (int, error) {
 
 // moment returns a time as GitHub writes one, in RFC 3339 and UTC. It also
 // takes the forms in which date and YAML libraries write one.
-func moment(v *value) (string, error) {
-	s := strings.ToUpper(v.text)
+func moment(v value) (string, error) {
+	s := strings.ToUpper(v.node.Value)
 	for _, layout := range []string{
 		time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05",
 		time.DateTime + "Z07:00", time.DateTime + " Z07:00", time.DateTime, time.DateOnly,

@@ -48,7 +48,7 @@ func TestASlipInAnEntryIsRefusedByLine(t *testing.T) {
 		`{number: 2, State: merged}`:           `no key "State"`,
 		`{number: 2, state:merged}`:            `no key "state:merged"`,
 		`{number: 2, title: Fix it, and more}`: `no key "and more"`,
-		`{number: 2, number: 3}`:               `"number" is given twice`,
+		`{number: 2, number: 3}`:               `"number" already defined`,
 		`{number: 1}`:                          `number: 1 is on line 2 already`,
 		`*first`:                               `number: 1 is on line 2 already`,
 		`{title: x}`:                           `needs a number`,
@@ -62,6 +62,9 @@ func TestASlipInAnEntryIsRefusedByLine(t *testing.T) {
 		`{number: 2, state: done}`:             `state: give one of open, closed, merged, not "done"`,
 		`{number: 2, state: }`:                 `not nothing`,
 		`{number: 2, unverifiable: maybe}`:     `not-found, lookup-error, unresolved, unrecognized-state, not "maybe"`,
+		`{number: 2, checks: green}`:           `checks: give one of passing, failing, pending, not "green"`,
+		`{number: 2, null: 1}`:                 `a key must be text`,
+		`{<<: {state: done}, number: 2}`:       `state: give one of`,
 		`{number: 2, isDraft: maybe}`:          `true, false`,
 		`{number: 2, title: [WIP]}`:            `title: give text, in quotes if need be, not a list`,
 		`{number: 2, url: ""}`:                 `url: give some text`,
@@ -72,15 +75,18 @@ func TestASlipInAnEntryIsRefusedByLine(t *testing.T) {
 		`{number: 2, createdAt: 07/08/2026}`:   `createdAt: give a time`,
 		`{number: 2, createdAt: 2026-02-30}`:   `createdAt: give a time`,
 		`{number: 2, mergedAt: 2026-07-30}`:    `mergedAt: this pull request is open`,
-		`{number: 2, <<: 1}`:                   `<< takes the alias of a mapping`,
-		`{<<: *first, number: 2, <<: {}}`:      `<< is given twice`,
+		`{number: 2, <<: 1}`:                   `merge requires map`,
+		`{<<: *first, number: 2, <<: {}}`:      `"<<" already defined`,
 		`{number: 2`:                           `not valid YAML`,
 		`{number: 2, title: "x}`:               `not valid YAML`,
 		`*nobody`:                              `not valid YAML`,
-		`&loop {<<: *loop}`:                    `alias of itself`,
+		`&loop {<<: *loop}`:                    `cyclic merge alias`,
 		"{number: 2, title: caf\xe9}":          `save the file as UTF-8`,
 		"{number: 2, title: \x1b[0m}":          `not valid YAML`,
 
+		`{number: 2, createdAt: 2026-07-31, forcePushedAt: 2026-07-30}`:           `forcePushedAt: this is before createdAt`,
+		`{number: 2, state: closed, closedAt: 2026-07-30, createdAt: 2026-07-31}`: `closedAt: this is before createdAt`,
+		`{number: 2, state: merged, closedAt: 2026-07-30}`:                        `closedAt: this pull request is merged`,
 		`{number: 2, state: closed, mergedAt: 2026-07-30}`:                        `this pull request is closed`,
 		`{number: 2, state: merged, mergedAt: 2026-07-30, createdAt: 2026-07-31}`: `before createdAt`,
 	} {
@@ -106,14 +112,14 @@ func TestASlipInAFileIsRefusedByLine(t *testing.T) {
 		{"w.yaml", "a/b: []\nA/B: []", `line 2: "A/B" is given twice`},
 		{"w.yaml", "a/b: []\na/c:\n", "line 2: a repository has a list"},
 		{"w.yaml", "a/b: replay-miss", "line 1: a repository has a list"},
-		{"w.yaml", "a/b:\n  number: 1", "line 2: a repository has a list"},
-		{"w.yaml", "a/b:\n- number: 1\n  state: open\n  state: merged", `line 4: "state" is given twice`},
+		{"w.yaml", "a/b:\n  number: 1", "line 1: a repository has a list"},
+		{"w.yaml", "a/b:\n- number: 1\n  state: open\n  state: merged", `line 4: this is not valid YAML: mapping key "state" already defined`},
 		{"w.yaml", "a/b:\n\t- number: 1", "line 2: YAML cannot be indented with tabs"},
 		{"w.yaml", "a/b: []\n---\na/c: []", "line 2: a second document"},
 		{"w.yaml", "%YAML 1.2\n---\nshop: []", `line 3: "shop" is not a repository`},
 		{"w.yaml", "%YAML 2.0\n---\na/b: []", "line 1: this is not valid YAML"},
 		{"w.yaml", "a\x00/\x00b\x00", "line 1: this is not UTF-8"},
-		{"w.yaml", bomb, "line 6: this nests or repeats too much"},
+		{"w.yaml", bomb, "line 1: this is not valid YAML: exceeded max alias count"},
 		{"w.json", "{\"a/b\": [\n{\"number\": 1},\n{\"number\": 2,\n\"stat\": 1}]}", `line 4: a pull request has no key "stat"`},
 		{"w.json", "{\"a/b\": [],\n\"a/b\": []}", `line 2: "a/b" is given twice`},
 		{"w.json", "{\"a/b\": [\n{\"number\": 1},]}", "line 2: this is not valid JSON"},
@@ -251,4 +257,18 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestManyRepositoriesMayShareAList(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("a/b: &list\n")
+	for n := range 200 {
+		fmt.Fprintf(&text, "- {number: %d}\n", n+1)
+	}
+	for n := range 200 {
+		fmt.Fprintf(&text, "a/b%d: *list\n", n)
+	}
+	if got := len(mustParse(t, text.String()).repos["a/b199"].pulls); got != 200 {
+		t.Errorf("the last has %d pull requests", got)
+	}
 }

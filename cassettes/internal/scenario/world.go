@@ -1,14 +1,16 @@
 // Package scenario reads a scenario file, and answers as GitHub would if the
 // file were true. docs/testing.md has the format.
 //
-// It only writes the status and the body that GitHub would send. Package github
-// turns those into verdicts and errors, as it does with a real answer.
+// For the tool it only writes the status and the body that GitHub would send.
+// Package github turns those into verdicts and errors, as it does with a real answer.
 package scenario
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v4"
 
 	"stillopen/schema"
 )
@@ -26,33 +28,33 @@ type repository struct {
 	failure schema.Code
 }
 
-// A File is a scenario as it was read.
-type File struct {
-	Name string // only its extension matters
-	Data []byte
-	Host string // for the URLs that are made up
-}
-
 // Parse reads the whole file or refuses it, with an error that starts with the
 // number of a line.
 func Parse(f File) (*World, error) {
-	top, err := readTree(f.Name, f.Data)
+	top, err := f.read()
 	if err != nil {
 		return nil, err
 	}
-	if len(top.members) == 0 {
-		return nil, top.slip("it names no repository; start with a line such as acme/board: [{number: 12}]")
+	var members []value
+	if top.Kind == yaml.MappingNode {
+		members, err = valueOf(top).members()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(members) == 0 {
+		return nil, slip(top.Line, "it names no repository; "+howToStart)
 	}
 	w := &World{repos: map[string]repository{}}
-	for _, m := range top.members {
-		repo, err := schema.ParseRepo(m.key.text, "")
+	for _, member := range members {
+		repo, err := schema.ParseRepo(member.key, "")
 		if err != nil {
-			return nil, m.key.slip("%s is not a repository; %v", m.key, err)
+			return nil, slip(member.line, "%.140q is not a repository; %v", member.key, err)
 		}
 		if _, twice := w.repos[repo.Key()]; twice {
-			return nil, m.key.slip("%s is given twice; keep one", m.key)
+			return nil, slip(member.line, "%q is given twice; keep one", member.key)
 		}
-		w.repos[repo.Key()], err = readRepository(m.value, "https://"+f.Host+"/"+repo.String())
+		w.repos[repo.Key()], err = readRepository(member, "https://"+f.Host+"/"+repo.String())
 		if err != nil {
 			return nil, err
 		}
@@ -61,25 +63,26 @@ func Parse(f File) (*World, error) {
 	return w, nil
 }
 
-func readRepository(v *value, url string) (repository, error) {
-	if v.kind != list {
-		code := schema.Code(strings.ToLower(v.text))
+func readRepository(v value, url string) (repository, error) {
+	items, isList := v.items()
+	if !isList {
+		code := schema.Code(strings.ToLower(v.node.Value))
 		if !slices.Contains(failures(), code) {
-			return repository{}, v.slip("a repository has a list of pull requests, [] if it has none, or one of the codes %s; this is %s", join(failures()), v)
+			return repository{}, slip(v.line, "a repository has a list of pull requests, [] if it has none, or one of the codes %s; this is %s", join(failures()), v)
 		}
 		return repository{failure: code}, nil
 	}
 	var r repository
 	lines := map[int]int{} // of each number
-	for _, item := range v.items {
+	for _, item := range items {
 		p, err := readPull(item)
 		if err != nil {
-			return r, err
+			return repository{}, err
 		}
 		if first, twice := lines[p.Number]; twice {
-			return r, item.get("number").slip("%d is on line %d already; keep one", p.Number, first)
+			return repository{}, item.slip("number: %d is on line %d already; keep one", p.Number, first)
 		}
-		lines[p.Number] = item.get("number").line
+		lines[p.Number] = item.line
 		p.makeUp(url)
 		r.pulls = append(r.pulls, p)
 	}
