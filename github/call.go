@@ -88,7 +88,11 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 	if c.own && x.Status != http.StatusUnauthorized {
 		c.answer.Points = x.points(id)
 	}
-	answered, faults := c.question.read(x)
+	if err := c.client.decoding.Acquire(ctx, int64(len(x.Body))); err != nil {
+		c.answer.Exchange = nil
+		return false, unanswered(ctx, err)
+	}
+	answered, faults := c.read(x)
 	if answered {
 		return false, nil
 	}
@@ -109,4 +113,10 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 		return true, failure
 	}
 	return c.backoff.again(ctx, x, failure), failure
+}
+
+// read has the question read x, and then gives back x's share of the bytes being decoded.
+func (c *call) read(x *Exchange) (answered bool, _ wire.Faults) {
+	defer c.client.decoding.Release(int64(len(x.Body)))
+	return c.question.read(x)
 }

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"stillopen/github/internal/wire"
 	"stillopen/schema"
 )
@@ -33,6 +35,7 @@ type Client struct {
 	credential Credential
 	standing   bool
 	budgets    *budgets
+	decoding   *semaphore.Weighted // counts the bytes of the answers that are being decoded
 
 	// lacked is the [fieldSet] that the server has said it does not have. To ask
 	// for one again would double the requests to an older Enterprise Server.
@@ -47,6 +50,7 @@ func NewClient(cfg Config) *Client {
 		credential: cfg.Credential,
 		standing:   cfg.Standing,
 		budgets:    newBudgets(),
+		decoding:   semaphore.NewWeighted(maxDecoding),
 	}
 }
 

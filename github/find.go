@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"net/http"
 
 	"stillopen/github/internal/wire"
 	"stillopen/schema"
@@ -45,9 +46,9 @@ func (c *Client) find(ctx context.Context, s search) (Found, *schema.Error) {
 		return Found{}, failure
 	}
 	if len(answer.lostPulls) == 0 && len(answer.lostBranches) == 0 {
-		return answer.Found, nil
+		return answer.found, nil
 	}
-	rest := search{Query: Query{Repo: s.Repo, History: s.History}, fields: answer.fields &^ answer.spoilers, page: wire.MaxPage}
+	rest := search{Query: Query{Repo: s.Repo, History: s.History}, fields: answer.search.fields &^ answer.spoilers, page: wire.MaxPage}
 	for _, i := range answer.lostPulls {
 		rest.Numbers = append(rest.Numbers, s.Numbers[i])
 	}
@@ -57,56 +58,58 @@ func (c *Client) find(ctx context.Context, s search) (Found, *schema.Error) {
 	if more, failure := c.find(ctx, rest); failure == nil {
 		answer.mend(more)
 	}
-	return answer.Found, nil
+	return answer.found, nil
 }
 
 // mend takes the answers about the lost pull requests and branches from more.
 func (a *searchAnswer) mend(more Found) {
 	for from, to := range a.lostPulls {
-		a.Pulls[to] = more.Pulls[from]
+		a.found.Pulls[to] = more.Pulls[from]
 	}
 	for from, to := range a.lostBranches {
-		if again := more.Branches[from]; !again.Doubtful || a.Branches[to].Doubtful && len(again.Pulls) >= len(a.Branches[to].Pulls) {
-			a.Branches[to] = again
+		// A second answer that is doubtful too is kept only if it tells more.
+		first, second := a.found.Branches[to], more.Branches[from]
+		if !second.Doubtful || first.Doubtful && len(second.Pulls) > len(first.Pulls) {
+			a.found.Branches[to] = second
 		}
 	}
 }
 
-// askWithFallbacks sends s. For as long as GitHub refuses the whole request
-// and an optional field may be why, it sends s again with fewer of them.
+// askWithFallbacks sends s. For as long as the whole request fails and an
+// optional field may be why, it sends s again with fewer of them.
 func (c *Client) askWithFallbacks(ctx context.Context, s search) (*searchAnswer, *schema.Error) {
-	usable := s.fields
-
-	// Where GitHub names no field, each likely one is left out in turn, and then all.
-	suspects := []fieldSet{rollupField, timelineField, stackField, usable}
-	var suspect fieldSet
+	fields := newFallback(s.fields)
 	for {
 		s.lacked = fieldSet(c.lacked.Load())
-		usable &^= s.lacked
-		s.fields = usable &^ suspect
+		fields.drop(s.lacked)
+		s.fields = fields.current()
 		question := &searchQuestion{search: s}
-		_, failure := c.call(ctx, s.Repo, question, "")
+		last, failure := c.call(ctx, s.Repo, question, "")
 		if failure == nil {
 			return question.answer, nil
 		}
+
 		faults := question.faults
 		unknown := fieldsNamed(faults.UnknownFields...) & s.fields
 		switch {
-		case s.fields == 0, failure.Code == schema.RateLimited:
+		case s.fields == 0, failure.Code == schema.RateLimited, last.Exchange == nil:
 			return nil, failure
 		case unknown != 0:
 			c.lacked.Or(uint32(unknown))
 		case question.spoilers != 0:
-			usable &^= question.spoilers
-		case failure.Code == schema.TooHeavy:
-			usable = 0
+			fields.drop(question.spoilers)
 		case faults.LacksScope, len(faults.UnknownFields) > 0:
-			for suspects[0]&usable == 0 {
-				suspects = suspects[1:]
-			}
-			suspect, suspects = suspects[0], suspects[1:]
+			fields.guess()
+		case brokeDown(last.Exchange, failure):
+			fields.drop(s.fields)
 		default:
 			return nil, failure
 		}
 	}
+}
+
+// brokeDown reports whether GitHub began on a query and could not finish it, as it might a simpler one.
+func brokeDown(x *Exchange, failure *schema.Error) bool {
+	began := x.Status == http.StatusOK || x.Status == http.StatusInternalServerError
+	return failure.Code == schema.TooHeavy || failure.Code == schema.GitHubUnavailable && began
 }

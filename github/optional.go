@@ -74,3 +74,27 @@ func (q Query) optional() (set fieldSet) {
 	}
 	return set
 }
+
+// A fallback is the optional fields that are still worth asking for.
+type fallback struct {
+	usable   fieldSet
+	suspect  fieldSet   // left out for now, on a guess
+	suspects []fieldSet // the guesses to come
+}
+
+func newFallback(wanted fieldSet) *fallback {
+	return &fallback{usable: wanted, suspects: []fieldSet{rollupField, timelineField, stackField, wanted}}
+}
+
+func (f *fallback) current() fieldSet { return f.usable &^ f.suspect }
+
+// drop gives up on some fields.
+func (f *fallback) drop(fields fieldSet) { f.usable &^= fields }
+
+// guess answers a refusal that names no field. Each likely field is left out in
+// turn, so that it costs no other, and at last all are. Some field must be current.
+func (f *fallback) guess() {
+	next := slices.IndexFunc(f.suspects, func(suspect fieldSet) bool { return suspect&f.usable != 0 })
+	f.suspect = f.suspects[next]
+	f.suspects = f.suspects[next+1:]
+}

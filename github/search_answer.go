@@ -21,9 +21,9 @@ type searchQuestion struct {
 
 // A searchAnswer is what one search found, and what another could still find.
 type searchAnswer struct {
-	Found
-	search
-	reply wire.Reply
+	found  Found
+	search search
+	reply  wire.Reply
 
 	// spoilers are the optional fields whose errors have nulled a whole row.
 	spoilers fieldSet
@@ -50,7 +50,7 @@ func (q *searchQuestion) read(x *Exchange) (bool, wire.Faults) {
 	if x.Status != http.StatusOK || !reply.Resolved {
 		return false, q.faults
 	}
-	answer := &searchAnswer{Found: Found{CheckedAt: x.checkedAt()}, search: q.search, reply: reply}
+	answer := &searchAnswer{found: Found{CheckedAt: x.checkedAt()}, search: q.search, reply: reply}
 	whole := answer.read(data)
 	q.spoilers = answer.spoilers
 	if whole {
@@ -84,21 +84,21 @@ func (a *searchAnswer) read(data *searchData) (whole bool) {
 	for i, branch := range data.branches {
 		a.readBranch(i, branch)
 	}
-	if len(a.Numbers) > 0 && !a.readNewest(data.newest.Value) {
+	if len(a.search.Numbers) > 0 && !a.readNewest(data.newest.Value) {
 		return false
 	}
 	return !a.search.Ended || a.readEnded(data.ended.Value)
 }
 
 func (a *searchAnswer) readLookup(i int, row wire.Field[pullRow]) {
-	number := a.Numbers[i]
+	number := a.search.Numbers[i]
 	path := wire.Repository.AppendToken(wire.Alias(number))
 	doubt := wire.Doubt(a.reply, number, row)
 	if doubt == "" {
-		a.Pulls = append(a.Pulls, a.pull(row.Value, path))
+		a.found.Pulls = append(a.found.Pulls, a.pull(row.Value, path))
 		return
 	}
-	a.Pulls = append(a.Pulls, Pull{Ref: schema.Ref{Repo: a.Repo, Number: number}, Doubt: doubt})
+	a.found.Pulls = append(a.found.Pulls, Pull{Ref: schema.Ref{Repo: a.search.Repo, Number: number}, Doubt: doubt})
 	if a.spoiled(row, path) {
 		a.lostPulls = append(a.lostPulls, i)
 	}
@@ -106,8 +106,8 @@ func (a *searchAnswer) readLookup(i int, row wire.Field[pullRow]) {
 
 func (a *searchAnswer) readNewest(page wire.Page[pullRow]) (whole bool) {
 	if rows := page.Nodes.Value; len(rows) > 0 {
-		a.Newest = rows[0].Value.Number.Value
-		return a.Newest > 0
+		a.found.Newest = rows[0].Value.Number.Value
+		return a.found.Newest > 0
 	}
 	return page.Nodes.OK()
 }
@@ -120,7 +120,7 @@ func (a *searchAnswer) readEnded(page wire.Page[pullRow]) (whole bool) {
 			whole = false
 			continue
 		}
-		a.Found.Ended = append(a.Found.Ended, a.pull(row.Value, path))
+		a.found.Ended = append(a.found.Ended, a.pull(row.Value, path))
 	}
 	return whole
 }
@@ -133,7 +133,7 @@ func (a *searchAnswer) spoiled(row wire.Field[pullRow], path jsontext.Pointer) b
 	}
 	var spoilers fieldSet
 	for _, at := range a.reply.ErrorsAbout(path) {
-		spoilers |= fieldsOn(at) & a.fields
+		spoilers |= fieldsOn(at) & a.search.fields
 	}
 	a.spoilers |= spoilers
 	return spoilers != 0

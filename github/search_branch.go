@@ -21,19 +21,19 @@ func (a *searchAnswer) readBranch(i int, data branchData) {
 	as := aliasesOf(i)
 	open, ended := data.open.Value, data.ended.Value
 	branch := a.search.Branches[i]
-	b := branchReader{answer: a, branch: branch, inFork: a.inFork(branch), forkID: data.fork.Value.ID.Value}
+	b := branchReader{answer: a, branch: branch, inFork: a.search.inFork(branch), forkID: data.fork.Value.ID.Value}
 	b.readList(as.open, open, true)
 	b.readList(as.ended, ended, false)
 
 	bases := data.based.Value.TotalCount
 	readable := open.Complete() && ended.Nodes.OK() && bases.OK() && (!b.inFork || b.forkID != "")
-	a.Found.Branches = append(a.Found.Branches, BranchPulls{
+	a.found.Branches = append(a.found.Branches, BranchPulls{
 		Pulls:    b.pulls,
 		Doubtful: b.doubtful || !readable || b.hasErrors(as),
 		CutOff:   !ended.Complete(),
 		BaseOf:   bases.Value,
 	})
-	crowded := a.page < wire.MaxPage && (hasMore(open) || hasMore(ended))
+	crowded := a.search.page < wire.MaxPage && (hasMore(open) || hasMore(ended))
 	if b.spoiled || crowded {
 		a.lostBranches = append(a.lostBranches, i)
 	}
@@ -123,7 +123,7 @@ func (b *branchReader) whose(row pullRow) ownership {
 // repository, unless that is how the branch's rows are told.
 func (b *branchReader) hasErrors(as branchAliases) bool {
 	matters := func(path jsontext.Pointer) bool {
-		return fieldsOn(path)&b.answer.fields == 0 && (b.inFork || path.LastToken() != "headRepository")
+		return fieldsOn(path)&b.answer.search.fields == 0 && (b.inFork || path.LastToken() != "headRepository")
 	}
 	for _, alias := range []string{as.open, as.ended, as.based} {
 		if slices.ContainsFunc(b.answer.reply.ErrorsAbout(wire.Repository.AppendToken(alias)), matters) {

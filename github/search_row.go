@@ -55,12 +55,12 @@ func (r pullRow) state() State { return State(r.State.Value) }
 // cannot be read is left out.
 func (a *searchAnswer) pull(row pullRow, path jsontext.Pointer) Pull {
 	p := Pull{
-		Ref:   schema.Ref{Repo: a.Repo, Number: row.Number.Value},
+		Ref:   schema.Ref{Repo: a.search.Repo, Number: row.Number.Value},
 		State: row.state(),
 		From:  Branch{Repo: row.HeadRepository.Value.NameWithOwner.Value, Name: row.HeadRefName.Value},
 	}
 	if row.IsCrossRepository.OK() && !row.IsCrossRepository.Value {
-		p.From.Repo = a.Repo // as the caller spells it, which may be an old name
+		p.From.Repo = a.search.Repo // as the caller spells it, which may be an old name
 	}
 	if row.CreatedAt.OK() { // a base is judged against this time, so it is of no use alone
 		p.Created = row.CreatedAt.Value
@@ -87,7 +87,7 @@ func (a *searchAnswer) pull(row pullRow, path jsontext.Pointer) Pull {
 	switch {
 	case row.Stack.OK():
 		p.Stacked = Yes
-	case row.Stack.Null() && noErrorIn("stack"), a.History && a.lacked&stackField != 0:
+	case row.Stack.Null() && noErrorIn("stack"), a.search.History && a.search.lacked&stackField != 0:
 		p.Stacked = No
 	}
 	return p

@@ -23,6 +23,10 @@ const (
 	// twentieth of it. A recorded answer may be larger, and is still read.
 	maxBody = 2 << 20
 
+	// maxDecoding bounds the bytes of the answers that are decoded at once, since
+	// that can take several times their size. Twenty full pages fit.
+	maxDecoding = maxBody
+
 	maxLoggedBody = 256 << 10
 )
 

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -120,5 +119,5 @@ func pathOf(steps []jsontext.Value) jsontext.Pointer {
 }
 
 func (e typedError) inReviewer() bool {
-	return slices.Contains(slices.Collect(e.path.Tokens()), "requestedReviewer")
+	return strings.Contains(string(e.path)+"/", "/requestedReviewer/")
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -62,6 +63,24 @@ func TestARepeatedKeyAroundTheListFailsTheCall(t *testing.T) {
 		key = `"` + key + `":`
 		if result, _ := Read([]byte(strings.Replace(whole, key, key+`null,`+key, 1)), schema.Request{Limit: 1}); result != nil {
 			t.Errorf("%s twice: got %+v", key, result)
+		}
+	}
+}
+
+// The answer has 100 rows, each with a reviewer, and 100 lookups.
+func BenchmarkRead(b *testing.B) {
+	const more = `,"author":{"login":"a"},"mergedAt":null,"reviewDecision":"APPROVED","mergeStateStatus":"CLEAN",` +
+		`"reviewRequests":{"pageInfo":{"hasNextPage":false},"nodes":[{"requestedReviewer":{"__typename":"User","login":"b"}}]}}`
+	req := schema.Request{Limit: 100}
+	var lookups strings.Builder
+	for n := 1; n <= 100; n++ {
+		req.BelievedOpen = append(req.BelievedOpen, n)
+		fmt.Fprintf(&lookups, `,"pr%d":{"number":%[1]d,"state":"MERGED","mergedAt":"2026-07-30T09:15:00Z"}`, n)
+	}
+	body := answerWith(many(row+more, 100), lookups.String(), ``)
+	for b.Loop() {
+		if result, _ := Read(body, req); result == nil {
+			b.Fatal("the answer was not read")
 		}
 	}
 }
