@@ -105,7 +105,7 @@ func (claudeDialect) Read(_ context.Context, stdin io.Reader, getenv func(string
 func (in claudeEvent) event() agent.Event {
 	e := agent.Event{
 		Name:     in.Name,
-		Moment:   cmp.Or(claude().moment(in.Name), codex().moment(in.Name), gemini().moment(in.Name)),
+		Moment:   cmp.Or(claude().Moment(in.Name), codex().Moment(in.Name), gemini().Moment(in.Name)),
 		Session:  in.Session,
 		Dir:      in.Dir,
 		Subagent: in.Name == subagentStop || in.AgentID != nil && in.AgentID != "",

@@ -45,8 +45,8 @@ type Event struct {
 	Moment agent.Moment
 }
 
-// moment returns when the client sends the named event, or [agent.Ignored] if the hook has no use for it.
-func (c Client) moment(name string) agent.Moment {
+// Moment returns when the client sends the named event, or [agent.Ignored] if the hook has no use for it.
+func (c Client) Moment(name string) agent.Moment {
 	i := slices.IndexFunc(c.Events, func(e Event) bool { return e.Name == name })
 	if i < 0 {
 		return agent.Ignored

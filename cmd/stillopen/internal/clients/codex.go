@@ -32,8 +32,8 @@ func codex() Client {
 		Hook:   Launch.hook,
 		Format: Format{Grouped: true},
 		Advice: Advice{
-			NewHooks:       "Start codex, type /hooks, and trust each stillopen hook that is new or changed. Until you do, Codex skips it.",
-			HooksElsewhere: "Codex will warn of hooks in two files. That is harmless.",
+			NewHooks:   "Start codex, type /hooks, and trust each stillopen hook that is new or changed. Until you do, Codex skips it.",
+			StrayHooks: "Codex will warn of hooks in two files. That is harmless.",
 		},
 	}
 }

@@ -76,7 +76,7 @@ type copilotEvent struct {
 func (copilotDialect) Read(ctx context.Context, stdin io.Reader, _ func(string) string) (agent.Event, error) {
 	var in copilotEvent
 	err := decode(stdin, &in)
-	e := agent.Event{Name: in.Name, Moment: copilot().moment(in.Name), Session: in.Session, Dir: in.Dir}
+	e := agent.Event{Name: in.Name, Moment: copilot().Moment(in.Name), Session: in.Session, Dir: in.Dir}
 	switch e.Moment {
 	case agent.Prompt:
 		e.Text = in.Prompt

@@ -73,7 +73,7 @@ type cursorEvent struct {
 func (cursorDialect) Read(_ context.Context, stdin io.Reader, _ func(string) string) (agent.Event, error) {
 	var in cursorEvent
 	err := decode(stdin, &in)
-	e := agent.Event{Name: in.Name, Moment: cursor().moment(in.Name), Session: in.Session}
+	e := agent.Event{Name: in.Name, Moment: cursor().Moment(in.Name), Session: in.Session}
 	if len(in.Roots) > 0 {
 		e.Dir = in.Roots[0]
 	}

@@ -30,7 +30,7 @@ func gemini() Client {
 			return server
 		},
 		Hook: func(l Launch) Hook {
-			return Hook{Type: "command", Command: l.Line, Timeout: l.Timeout.Milliseconds(), Env: geminiEnv(l)}
+			return Hook{Type: "command", Command: l.Line, Timeout: l.seconds() * 1000, Env: geminiEnv(l)}
 		},
 		Format: Format{Grouped: true},
 		Advice: Advice{

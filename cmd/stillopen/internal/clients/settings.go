@@ -59,8 +59,8 @@ type Hook struct {
 	Type       string            `json:"type,omitempty"`
 	Command    string            `json:"command,omitempty"`
 	Bash       string            `json:"bash,omitempty"`
-	Timeout    int64             `json:"timeout,omitzero"`
-	TimeoutSec int64             `json:"timeoutSec,omitzero"`
+	Timeout    float64           `json:"timeout,omitzero"`
+	TimeoutSec float64           `json:"timeoutSec,omitzero"`
 	Env        map[string]string `json:"env,omitempty"`
 }
 
@@ -70,7 +70,8 @@ func (l Launch) server() Server { return Server{Command: l.Command[0], Args: l.C
 // hook returns the entry as Claude Code and Codex take it.
 func (l Launch) hook() Hook { return Hook{Type: "command", Command: l.Line, Timeout: l.seconds()} }
 
-func (l Launch) seconds() int64 { return int64(l.Timeout / time.Second) }
+// seconds is a whole number, as the clients require.
+func (l Launch) seconds() float64 { return l.Timeout.Truncate(time.Second).Seconds() }
 
 // A Rule lets the agent call the tool without asking. It goes in the hooks' file. Most clients have none.
 type Rule struct {
@@ -90,7 +91,7 @@ type Format struct {
 
 // Advice is what the user is told, if anything.
 type Advice struct {
-	NewServer      string // after the server has been added
-	NewHooks       string // after a hook has been added or changed
-	HooksElsewhere string // if the user keeps hooks in the server's file
+	NewServer  string // after the server has been added
+	NewHooks   string // after a hook has been added or changed
+	StrayHooks string // if the user keeps hooks in the server's file
 }

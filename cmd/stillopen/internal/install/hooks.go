@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stillopen/cmd/stillopen/internal/agent"
 	"stillopen/cmd/stillopen/internal/clients"
 )
 
@@ -23,11 +24,13 @@ type ourHook struct {
 func (p *planner) findHooks(settings *document, servers serverFile) (found foundHooks) {
 	var theirs []string
 	for _, event := range settings.find("hooks").members() {
-		isOurEvent := slices.ContainsFunc(p.client.Events, func(e clients.Event) bool { return e.Name == event.name() })
+		if event.isShadowed() && !p.Remove { // the client does not run these
+			continue
+		}
 		for _, n := range p.hooksOf(event) {
 			hook, ours := p.readHook(n)
 			switch {
-			case ours && isOurEvent:
+			case ours && p.client.Moment(event.name()) != agent.Ignored:
 				found.ours = append(found.ours, hook)
 				found.hooked = append(found.hooked, event.name())
 				p.foundOurs(hook.flags)
@@ -36,32 +39,29 @@ func (p *planner) findHooks(settings *document, servers serverFile) (found found
 			}
 		}
 	}
-	p.foundTheirHooks(&found, theirs, settings.Path)
-	if config, ok := servers.(*tomlFile); ok {
-		p.findHooksInTOML(&found, config)
-	}
+	p.foundTheirHooks(theirs, settings.Path)
+	found.hooked = slices.Concat(found.hooked, theirs, p.findStrayHooks(servers))
 	return found
 }
 
-// findHooksInTOML looks in the server's file, where Codex's users may keep hooks of their own.
-func (p *planner) findHooksInTOML(found *foundHooks, config *tomlFile) {
-	hooks := config.hooks()
+// findStrayHooks returns the events for which the server's file has a hook that runs stillopen.
+func (p *planner) findStrayHooks(servers serverFile) (events []string) {
+	hooks, path := servers.strayHooks(), servers.change().Path
 	if hooks != nil && !p.Remove && p.writesHooks() {
-		p.notef("%s has hooks of yours, and setup keeps its own in another file. %s", config.Path, p.client.Advice.HooksElsewhere)
+		p.notef("%s has hooks of yours, and setup keeps its own in another file. %s", path, p.client.Advice.StrayHooks)
 	}
-	var theirs []string
 	for _, hook := range hooks {
 		if p.runs(hook.command, "hook agent") {
-			theirs = append(theirs, hook.event)
+			events = append(events, hook.event)
 		}
 	}
-	p.foundTheirHooks(found, theirs, config.Path)
+	p.foundTheirHooks(events, path)
+	return events
 }
 
-func (p *planner) foundTheirHooks(found *foundHooks, events []string, path string) {
+func (p *planner) foundTheirHooks(events []string, path string) {
 	if events != nil {
-		found.hooked = append(found.hooked, events...)
-		p.foundTheirs("The stillopen hook for "+strings.Join(slices.Compact(events), " and "), path)
+		p.foundTheirs("The stillopen hook for "+strings.Join(events, " and "), path)
 	}
 }
 
@@ -142,7 +142,8 @@ func (p *planner) addHooks(settings *document, hooked []string) {
 		settings.add(nil, "version", 1)
 	}
 	for _, event := range p.client.Events {
-		if slices.Contains(hooked, event.Name) || slices.Contains(hooked, cmp.Or(p.client.Alike[event.Name], event.Name)) {
+		alike, hasAlike := p.client.Alike[event.Name]
+		if slices.Contains(hooked, event.Name) || hasAlike && slices.Contains(hooked, alike) {
 			continue
 		}
 		var hook any = p.client.Hook(p.launch(p.flagsFor(p.Held)))
@@ -164,6 +165,8 @@ func (p *planner) removeHooks(settings *document, ours []ourHook) {
 			settings.cut(n)
 		}
 	}
+
+	// If only the version is left, in the layout that add gives a new file, the file held nothing of the user's.
 	version := settings.find("version")
 	if ours != nil && p.client.Format.Versioned && version != nil && version.isAlone() && version.startsLine() {
 		settings.remove(version)

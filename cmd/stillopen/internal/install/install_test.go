@@ -175,7 +175,7 @@ func TestAHookOfTheUsersElsewhereIsNotDoubled(t *testing.T) {
 }
 
 func TestWhatWasAddedAfterSetupStays(t *testing.T) {
-	const ours = `{"type": "command", "command": "test ! -x /old/stillopen || /old/stillopen hook agent || true", "timeout": 90}`
+	const ours = `{"type": "command", "command": "test ! -x /old/stillopen || /old/stillopen hook agent || true", "timeout": 90.0}`
 	for with, without := range map[string]string{
 		`[{"hooks": [OURS, 1]}]`:                `[{"hooks": [ 1]}]`,
 		`[{"matcher": "", "hooks": [OURS]}]`:    `[{"matcher": "", "hooks": []}]`,
@@ -209,6 +209,11 @@ func TestAFileThatAClientLaidOutAfreshIsStillKnown(t *testing.T) {
 func TestOfARepeatedKeyTheLastIsEdited(t *testing.T) {
 	s := newSetup(t, tree{codexHooks: `{"hooks": {}, "hooks": {}}`})
 	mentions(t, []string{s.must(t, codexHooks)[codexHooks]}, `{"hooks": {}, "hooks": {"SessionStart"`)
+
+	s = newSetup(t, nil)
+	pasted := strings.Replace(s.must(t, codexHooks)[codexHooks], `"SubagentStop"`, `"Stop": [], "SubagentStop"`, 1)
+	tree{codexHooks: pasted}.write(t, s.Home.Dir)
+	equal(t, "with our Stop hidden by a second", s.plan(codexHooks).Standing(), OutOfDate)
 }
 
 func TestALaterVersionUpdatesTheVariablesAndTimeout(t *testing.T) {

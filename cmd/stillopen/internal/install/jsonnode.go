@@ -61,6 +61,9 @@ func (n *node) find(path ...string) *node {
 // name returns a member's name.
 func (n *node) name() string { return n.first.Value.(hujson.Literal).String() }
 
+// isShadowed reports whether a later member has the same name.
+func (n *node) isShadowed() bool { return n.parent.find(n.name()).index != n.index }
+
 // text returns a string's value, and "" for any other node.
 func (n *node) text() string {
 	if !n.is('"') {

@@ -14,7 +14,12 @@ type serverFile interface {
 	servers() map[string]entry // by name
 	putServer(clients.Server)  // adds ours, or replaces it
 	removeServer()
+
+	// strayHooks returns the hooks that the user keeps here, though setup's go in another file.
+	strayHooks() []strayHook
 }
+
+type strayHook struct{ event, command string }
 
 func (p *planner) openServers(files clients.Files, settings *document) serverFile {
 	switch {
@@ -87,37 +92,13 @@ func (p *planner) planServer(f serverFile, found foundServer) {
 	c.Holds = append(c.Holds, "the server")
 }
 
-// planRule adds or removes the client's leave to call the tool. The user could have
-// written the same rule, so it goes only with entries of ours, and never from their own server.
-func (p *planner) planRule(settings *document, server foundServer) {
-	rule := p.client.Rule
-	if rule.Text == "" {
-		return
-	}
-	rules := settings.find(rule.List...).elements()
-	ours := slices.IndexFunc(rules, func(n *node) bool { return n.text() == rule.Text })
-	covered := slices.ContainsFunc(rules, func(n *node) bool { return slices.Contains(rule.Wider, n.text()) })
-	serverIsTheirs := server.theirs && server.ours == nil
-	switch {
-	case !p.Remove && ours < 0 && !covered && !serverIsTheirs:
-		settings.add(rule.List, "", rule.Text)
-	case !p.Remove || ours < 0: // there is none to add, or none to remove
-		return
-	case p.ours && !serverIsTheirs:
-		settings.remove(rules[ours])
-	default:
-		p.notef("The rule %s in %s may serve a server of your own, so it is left alone. "+
-			"Delete it yourself if you no longer want it.", rule.Text, settings.Path)
-		return
-	}
-	settings.Holds = append(settings.Holds, "permission to call the tool")
-}
-
-// A document is a serverFile.
+// The rest makes a document a serverFile.
 
 const jsonServers = "mcpServers"
 
-func (c *Change) change() *Change { return c }
+func (d *document) change() *Change { return d.Change }
+
+func (*document) strayHooks() []strayHook { return nil }
 
 func (d *document) servers() map[string]entry {
 	servers := map[string]entry{}

@@ -25,7 +25,7 @@ type tomlFile struct {
 	*Change
 	settings tomlSettings
 
-	// The text around our entry, and the entry's own. It is "" if there is none that can be cut out whole.
+	// The text of our entry, with all that comes before and after it. They are "" if it has none that can be cut out whole.
 	before, written, after string
 }
 
@@ -113,9 +113,12 @@ func (f *tomlFile) cut() string {
 	}
 }
 
+func (f *tomlFile) change() *Change { return f.Change }
+
 func (f *tomlFile) servers() map[string]entry {
 	servers := map[string]entry{}
 	for name, server := range f.settings.servers {
+		// What locate cannot find has a comment in it, or a layout that setup never wrote.
 		servers[name] = entry{json: jsontext.Value(marshal(server)), personal: f.written == ""}
 	}
 	return servers
@@ -158,10 +161,7 @@ func (f *tomlFile) removeServer() {
 	}
 }
 
-// A tomlHook is a hook that the user keeps in the file.
-type tomlHook struct{ event, command string }
-
-func (f *tomlFile) hooks() (hooks []tomlHook) {
+func (f *tomlFile) strayHooks() (hooks []strayHook) {
 	member := func(table any, key string) any {
 		members, _ := table.(map[string]any)
 		return members[key]
@@ -172,7 +172,7 @@ func (f *tomlFile) hooks() (hooks []tomlHook) {
 		for _, group := range groups {
 			entries, _ := member(group, "hooks").([]any)
 			for _, hook := range entries {
-				hooks = append(hooks, tomlHook{event, fmt.Sprint(member(hook, "command"))})
+				hooks = append(hooks, strayHook{event, fmt.Sprint(member(hook, "command"))})
 			}
 		}
 	}
