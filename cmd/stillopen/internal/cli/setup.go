@@ -57,10 +57,10 @@ func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) e
 	}
 
 	status := exitOK
-	flags := setup.Flags // or else those that the entries keep
+	flags := setup.Flags // or else those that the user's own entries keep
 	for _, t := range chosen {
 		plan := t.plan(setup)
-		if len(flags) == 0 {
+		if len(flags) == 0 && !c.Project {
 			flags = plan.Held
 		}
 		if !c.DryRun {

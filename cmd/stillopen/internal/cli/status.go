@@ -104,7 +104,8 @@ func (found inspection) print(w io.Writer, flags []string) {
 		}
 	}
 
-	mend := commandLine(found.project.Held, "setup", "--project", found.name)
+	// The entries keep their flags. On the command line, one from a stranger's clone would choose where the token goes.
+	mend := commandLine(nil, "setup", "--project", found.name)
 	switch found.project.Standing() {
 	case install.NotSetUp:
 		return

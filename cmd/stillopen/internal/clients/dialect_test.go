@@ -101,6 +101,10 @@ func TestBadInput(t *testing.T) {
 	if err == nil || e.Moment != agent.Prompt {
 		t.Errorf("got moment %d and %v, want a prompt and an error", e.Moment, err)
 	}
+	cutShort := strings.NewReader(`{"hook_event_name":"stop","sta`)
+	if _, err := dialect(t, "cursor").Read(t.Context(), cutShort, noVariables); err == nil {
+		t.Error("a stop that was cut short passed for one that did not complete")
+	}
 	if _, err := DialectOf("emacs"); err == nil || !strings.Contains(err.Error(), "copilot or cursor") {
 		t.Errorf("an unknown client gave %v", err)
 	}

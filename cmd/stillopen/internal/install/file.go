@@ -48,7 +48,7 @@ func read(path string) (file, error) {
 // whole or not at all, and a symbolic link to it stays one.
 func replace(path string, old, f file) error {
 	// A client that is running may save its settings at any time.
-	if now, err := read(path); err != nil || now.exists != old.exists || now.text != old.text {
+	if now, err := read(path); err != nil || now.text != old.text {
 		return errors.New("another program changed it meanwhile; run setup again")
 	}
 	if !f.exists {

@@ -25,7 +25,7 @@ func (s Setup) Git(dir, hooksPath string) Plan {
 		p.planPushHook(own)
 	case p.Remove:
 		p.planPushHook(own) // ours may be older than the setting
-		if hooksPath != dir && hooksPath != os.DevNull {
+		if hooksPath != os.DevNull {
 			p.adviseOnPushHook(filepath.Join(hooksPath, pushHook), "")
 		}
 	case hooksPath == os.DevNull:

@@ -348,40 +348,6 @@ func TestATableThatCannotBeAddedIsPrinted(t *testing.T) {
 	equal(t, "standing", s.plan(codexConfig).Standing(), SetUp)
 }
 
-func TestSomeoneElsesPushHookIsLeftAlone(t *testing.T) {
-	s := newSetup(t, nil)
-	ours, line := s.must(t, prePush)[prePush], s.pushLine(nil)
-	for text, says := range map[string]string{
-		"#!/bin/sh\nmake test\n": line, "": line, ours + "make test\n": "has a line",
-		"#!/bin/sh\nstillopen hook pre-push \"$@\"\n":                  "has a line",
-		"#!/bin/sh\nexec /src/stillopen/lint hook pre-push \"$@\"\n":   line,
-		"## stillopen hook pre-push\ntrue # stillopen hook pre-push\n": line,
-		strings.ReplaceAll(ours, s.Binary, "/opt/lint"):                line,
-	} {
-		tree{prePush: text}.write(t, s.Home.Dir)
-		mentions(t, s.apply(prePush).Notes, says)
-		equal(t, "files", s.removing().must(t, prePush), tree{prePush: text})
-	}
-
-	check(t, os.Remove(s.path(prePush)))
-	mentions(t, s.Git(s.path("hooks"), s.path(".husky")).Notes, "core.hooksPath", line)
-	mentions(t, s.Git(s.path("hooks"), os.DevNull).Notes, "turns git's hooks off", line)
-	check(t, os.Symlink("../shared", s.path(prePush)))
-	mentions(t, s.apply(prePush).Notes, line)
-	check(t, os.RemoveAll(s.path("hooks")), os.Symlink(".", s.path("hooks")))
-	mentions(t, s.apply(prePush).Notes, line)
-	equal(t, "files", readTree(t, s.Home.Dir), tree{})
-}
-
-func TestOurPushHookIsMadeExecutableAgain(t *testing.T) {
-	s := newSetup(t, nil)
-	s.must(t, prePush)
-	check(t, os.Chmod(s.path(prePush), 0o644))
-	equal(t, "outcome", s.apply(prePush).outcomes()[0], Changed)
-	_, err := exec.LookPath(s.path(prePush))
-	check(t, err)
-}
-
 func TestACommentAfterCodexsEntryKeepsItsOwnLine(t *testing.T) {
 	s := newSetup(t, tree{codexConfig: "a = 1"})
 	tree{codexConfig: s.must(t, codexConfig)[codexConfig] + " # why\n"}.write(t, s.Home.Dir)

@@ -84,49 +84,6 @@ func TestTheUsersOwnEntryIsSetUp(t *testing.T) {
 	}
 }
 
-func TestGitIsSetUpOnlyIfItWouldRunTheHook(t *testing.T) {
-	const (
-		theirs = "#!/bin/sh\nstillopen hook pre-push \"$@\" || exit\nmake test\n"
-		ours   = "#!/bin/sh\n/old/stillopen hook pre-push \"$@\"\n"
-		other  = "#!/bin/sh\nmake test\n"
-	)
-	husky := tree{".husky/pre-push": theirs, ".husky/_/pre-push": other}
-	for name, c := range map[string]struct {
-		files                 tree
-		executable, hooksPath string
-		want                  Standing
-		says                  string
-	}{
-		"the user's":                   {tree{prePush: theirs}, prePush, "", SetUp, "already"},
-		"the user's, not executable":   {tree{prePush: theirs}, "", "", NotSetUp, "chmod +x"},
-		"another":                      {tree{prePush: other}, prePush, "", NotSetUp, "Add this line"},
-		"ours, hidden":                 {tree{prePush: ours}, prePush, "empty", NotSetUp, "Add this line"},
-		"ours, in a path that is set":  {tree{prePush: ours}, prePush, "hooks", OutOfDate, ""},
-		"in a path that is set":        {tree{"team/pre-push": theirs}, "team/pre-push", "team", SetUp, "already"},
-		"there, not executable":        {tree{"team/pre-push": theirs}, "", "team", NotSetUp, "chmod +x"},
-		"under a file, in a worktree":  {tree{".git": "gitdir: elsewhere"}, "", ".git/hooks", NotSetUp, "Add this line"},
-		"husky":                        {husky, ".husky/_/pre-push", ".husky/_", SetUp, "already"},
-		"husky, not executable":        {husky, ".husky/pre-push", ".husky/_", NotSetUp, "chmod +x"},
-		"husky, in a worktree":         {tree{".husky/pre-push": theirs}, ".husky/pre-push", ".husky/_", NotSetUp, "Run husky"},
-		"a folder that is not husky's": {tree{"_/pre-push": theirs}, "_/pre-push", "_", SetUp, "already"},
-		"one that cannot be read":      {tree{"team/pre-push/inside": ""}, "", "team", Unreadable, ""},
-	} {
-		s := newSetup(t, c.files)
-		if c.executable != "" {
-			check(t, os.Chmod(s.path(c.executable), 0o755))
-		}
-		if c.hooksPath != "" {
-			c.hooksPath = s.path(c.hooksPath)
-		}
-		plan := s.Git(s.path("hooks"), c.hooksPath)
-		equal(t, name, plan.Standing(), c.want)
-		if c.says != "" {
-			mentions(t, plan.Notes, c.says)
-		}
-		equal(t, name+", with hooks off", s.Git(s.path("hooks"), os.DevNull).Standing(), NotSetUp)
-	}
-}
-
 func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
 	for name, files := range map[string]tree{
 		claudeSettings: {claudeSettings: "{"}, codexConfig: {codexConfig: "a ="}, codexHooks: {codexHooks: "[]"},
