@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"context"
 	"net/http"
 	"testing"
 	"testing/synctest"
@@ -102,6 +103,19 @@ func TestTheLastKeysServeForAnHourOfAnOutage(t *testing.T) {
 			expect(t, h, "ok", `{}`, signed("first", nil), name)
 		})
 	}
+}
+
+func TestACallerWhoLeavesEarlyGetsNoUseOfStaleKeys(t *testing.T) {
+	withOIDC(t, access.OIDCConfig{}, func(t *testing.T, h http.Handler, i *issuer) {
+		expect(t, h, "ok", `{}`, signed("first", nil))
+		i.keyID = "second"
+		time.Sleep(5 * time.Minute)
+		gone, leave := context.WithCancel(t.Context())
+		leave()
+		if w := send(gone, h, "POST /mcp", listTools, signed("first", nil)); w.Code != 401 && w.Code != 500 {
+			t.Errorf("got %d", w.Code)
+		}
+	})
 }
 
 func TestAnIssuerThatIsDownIsAskedEveryTenSeconds(t *testing.T) {

@@ -18,11 +18,14 @@ import (
 )
 
 const (
-	longestFresh  = 5 * time.Minute  // that keys are trusted without asking the issuer again
-	shortestFresh = time.Second      // so that max-age=0 does not cost a fetch for each call
-	outageGrace   = time.Hour        // that keys serve after their fetch, while no other succeeds
-	outageRetry   = 10 * time.Second // at most, between fetches during an outage
-	outageWait    = 2 * time.Second  // that a token which the last keys accept waits for a fetch
+	// Keys are trusted without asking the issuer again for their max-age, within
+	// these bounds. The lower one keeps max-age=0 from costing a fetch for each call.
+	shortestFresh = time.Second
+	longestFresh  = 5 * time.Minute
+
+	outageWait  = 2 * time.Second  // after this long, a fetch is taken for an outage
+	outageGrace = time.Hour        // in an outage, the last keys serve until they are this old
+	outageRetry = 10 * time.Second // and the issuer is asked again at least this often
 )
 
 var (
@@ -73,17 +76,18 @@ func (s *keySet) VerifySignature(ctx context.Context, token string) ([]byte, err
 		return payload, nil
 	}
 
+	var patience <-chan time.Time
 	if lastWillDo { // an issuer that hangs must not use up the caller's deadline
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, outageWait)
-		defer cancel()
+		patience = time.After(outageWait)
 	}
 	select {
 	case fetch := <-s.fetches.DoChan("", s.refresh):
 		if fetch.Err == nil {
 			return s.last.Load().verify(signed)
 		}
-	case <-ctx.Done():
+	case <-patience:
+	case <-ctx.Done(): // a caller who leaves early has shown no outage
+		return nil, errOutOfReach
 	}
 	if lastWillDo {
 		return payload, nil
