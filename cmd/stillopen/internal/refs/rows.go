@@ -89,19 +89,23 @@ func settleQuotes(body string, delimiter rune) (string, error) {
 	if delimiter != '\t' || !strings.Contains(body, `"`) {
 		return body, nil
 	}
-	ambiguous := false
-	notCSV := readCSV(body, delimiter, func(cells []string) error {
-		ambiguous = ambiguous || hidesRows(cells)
-		return nil
-	}) != nil
-	switch {
-	case notCSV:
+	switch valid, ambiguous := tryQuoted(body); {
+	case !valid:
 		return disarmQuotes(body), nil
 	case ambiguous:
 		return "", errors.New("a cell that starts with a quotation mark runs on over lines that look like rows; remove the mark, or save the table as CSV")
 	default:
 		return body, nil
 	}
+}
+
+// tryQuoted reads tsv as a spreadsheet would have written it.
+func tryQuoted(tsv string) (valid, ambiguous bool) {
+	err := readCSV(tsv, '\t', func(cells []string) error {
+		ambiguous = ambiguous || hidesRows(cells)
+		return nil
+	})
+	return err == nil, ambiguous
 }
 
 // disarmQuotes turns " into ', which means nothing to package csv.

@@ -29,24 +29,28 @@ func (l *List) findTable(input string) (*table, error) {
 		if strings.ContainsFunc(delimiters, func(d rune) bool { return isWide(line, d) }) {
 			return nil, errWide
 		}
-		t := asHeader(line)
-		if t == nil {
-			continue
+		if t := asHeader(line); t != nil {
+			return t, l.fill(t, lines[:i], lines[i+1:])
 		}
-		for j, title := range lines[:i] {
-			if l.namesPulls(title, t) { // skipping it as a title would lose them in silence
-				return nil, fmt.Errorf("line %d, %s, stands above the header in line %d; move the header to the top", j+1, quoteLine(title), i+1)
-			}
-		}
-		var err error
-		t.rows, err = settleQuotes(strings.Repeat("\n", i+1)+strings.Join(lines[i+1:], ""), t.delimiter)
-		return t, err
 	}
 	if len(lines) > 1 && haveSameColumns(lines[0], lines[1]) {
 		return nil, fmt.Errorf("%s looks like a table's first line, but names no number, pr or url column; add such a header, "+
 			"or for prose use `stillopen scan`", quoteLine(lines[0]))
 	}
 	return nil, nil
+}
+
+// fill gives t the lines below its header. It refuses a title above the header
+// that names pull requests, since skipping it would lose them in silence.
+func (l *List) fill(t *table, above, below []string) (err error) {
+	headerLine := len(above) + 1
+	for i, title := range above {
+		if l.namesPulls(title, t) {
+			return fmt.Errorf("line %d, %s, stands above the header in line %d; move the header to the top", i+1, quoteLine(title), headerLine)
+		}
+	}
+	t.rows, err = settleQuotes(strings.Repeat("\n", headerLine)+strings.Join(below, ""), t.delimiter)
+	return err
 }
 
 // asHeader returns a table with line as its header, split in whichever way gives
