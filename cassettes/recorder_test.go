@@ -70,8 +70,8 @@ func TestConcurrentRecordersLoseNothing(t *testing.T) {
 		})
 	}
 	calls.Wait()
-	if got := len(must(Replay(path)).entries); got != 30 {
-		t.Errorf("%d recordings", got)
+	if entries := must(Replay(path)).entries; len(entries) != 30 || entries[29].ID != 29 {
+		t.Errorf("%d recordings, or their ids do not count up", len(entries))
 	}
 }
 

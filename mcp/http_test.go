@@ -52,12 +52,14 @@ func TestHTTPAsClientsSpeakIt(t *testing.T) {
 		{"POST /mcp", list, "Origin: https://ide.test.evil.test", 403, "--allow-origin"},
 		{"POST /mcp", list, "Origin: http://localhost:8080", 403, "--allow-origin"},
 		{"POST /mcp", list, "Origin: ", 403, "--allow-origin"},
+		{"OPTIONS /mcp", "", "X: no origin", 405, "POST"},
 		{"OPTIONS /mcp", "", "Origin: null", 403, "--allow-origin"},
 	} {
 		if w := send(t.Context(), h, tc.route, tc.body, tc.header); w.Code != tc.status || !strings.Contains(w.Body.String(), tc.says) {
 			t.Errorf("%s with %q: got %d %.100q, want %d with %q", tc.route, tc.header, w.Code, w.Body, tc.status, tc.says)
 		}
 	}
+	expect(t, h, "403", `{}`, "Origin: https://ide.test", "Origin: https://other.test")
 	expect(t, mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open(), AnyHost: true}), "ok", `{}`, "Host: pod.test")
 }
 

@@ -7,6 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/golang-jwt/jwt/v5"
+
 	"stillopen/mcp"
 	"stillopen/mcp/access"
 )
@@ -118,19 +120,29 @@ func TestACallerWhoLeavesEarlyGetsNoUseOfStaleKeys(t *testing.T) {
 	})
 }
 
-func TestAnIssuerThatIsDownIsAskedEveryTenSeconds(t *testing.T) {
-	withOIDC(t, access.OIDCConfig{}, func(t *testing.T, h http.Handler, i *issuer) {
-		expect(t, h, "ok", `{}`, signed("first", nil))
-		i.keys = keysAnswer(http.StatusServiceUnavailable, "")
-		time.Sleep(5 * time.Minute)
-		for range 10 {
+func TestAnIssuerThatIsDownIsAskedAgainSoon(t *testing.T) {
+	for cacheControl, seconds := range map[string]int{"": 10, "max-age=3": 3} {
+		withOIDC(t, access.OIDCConfig{}, func(t *testing.T, h http.Handler, i *issuer) {
+			i.cacheControl = cacheControl
 			expect(t, h, "ok", `{}`, signed("first", nil))
-			time.Sleep(time.Second)
-		}
-		if got := i.fetches.Load(); got != 2 {
-			t.Errorf("%d fetches", got)
-		}
-		i.keys, i.keyID = nil, "second"
-		expect(t, h, "401", `{}`, signed("first", nil))
+			i.keys = keysAnswer(http.StatusServiceUnavailable, "")
+			time.Sleep(5 * time.Minute)
+			for range seconds {
+				expect(t, h, "ok", `{}`, signed("first", nil))
+				time.Sleep(time.Second)
+			}
+			if got := i.fetches.Load(); got != 2 {
+				t.Errorf("%q: %d fetches", cacheControl, got)
+			}
+			i.keys, i.keyID = nil, "second"
+			expect(t, h, "401", `{}`, signed("first", nil))
+		})
+	}
+}
+
+func TestATokenNeedNotNameItsKey(t *testing.T) {
+	withOIDC(t, access.OIDCConfig{}, func(t *testing.T, h http.Handler, _ *issuer) {
+		token := jwt.NewWithClaims(jwt.SigningMethodEdDSA, jwt.MapClaims{"iss": issuerURL, "aud": publicURL, "sub": "agent", "exp": 1 << 32})
+		expect(t, h, "ok", `{}`, bearer(must(token.SignedString(signingKey("first")))))
 	})
 }

@@ -237,11 +237,22 @@ func TestAResultThatTheToolCouldNotGiveIsNoVerdict(t *testing.T) {
 	}
 }
 
-func TestUnknownKeysAndAnotherOrderChangeNoResult(t *testing.T) {
+func TestUnknownKeysChangeNoResult(t *testing.T) {
 	want, _, _ := askRemote(t, replying(toolResult("", soundResult)), soundRequest())
-	later := strings.NewReplacer(`[2,1]`, `[1,2]`, `{"`, `{"added":["`+theirWords+`"],"`).Replace(soundResult)
+	later := strings.ReplaceAll(soundResult, `{"`, `{"added":["`+theirWords+`"],"`)
 	if got, failure, _ := askRemote(t, replying(toolResult("", later)), soundRequest()); failure != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, failure)
+	}
+}
+
+func TestBucketsKeepTheOrderAskedWhateverTheServers(t *testing.T) {
+	result := strings.Replace(soundResult, `"not-found"}`, `"not-found"},{"number":6,"reason":"unresolved"}`, 1)
+	got, failure, _ := askRemote(t, replying(toolResult("", result)), aboutBoard(1, 1, 2, 4, 3, 6, 5))
+	if failure != nil {
+		t.Fatal(failure)
+	}
+	if b := got.Belief; b.StillOpen[0] != 1 || b.Falsified[0].Number != 4 || b.Unverifiable[0].Number != 6 {
+		t.Errorf("got %+v", b)
 	}
 }
 

@@ -109,6 +109,7 @@ func refused() map[string]string {
 
 		"number\ttitle\n12\t\"Quoted\n13\t\"": "quotation mark", "12\ta\tb\tOPEN\n7\ta\n": "line 2: \"7\\ta\" is not a row of",
 
+		"Week 31\n12\ta\tb\tOPEN\npr\n7":           "above the header",
 		"pr,repo\n7,default\n7,DEFAULT\n7,other\n": `"other", which is not`,
 		"id,comments\n12,3\n":                      "names no number", "12\tOPEN\tAn issue\tbug\t2026\n7\tOPEN\tAnother\t\t2026\n": "names no number",
 		"12\nPR\n7": "line 1", "12,Move\nNumber,Title\n7,Bump": "above the header", "number,title\n": "no row", "Check this, PR": "no row",
