@@ -48,17 +48,25 @@ func (c *Client) find(ctx context.Context, s search) (Found, *schema.Error) {
 	if len(answer.lostPulls) == 0 && len(answer.lostBranches) == 0 {
 		return answer.found, nil
 	}
-	rest := search{Query: Query{Repo: s.Repo, History: s.History}, fields: answer.search.fields &^ answer.spoilers, page: wire.MaxPage}
-	for _, i := range answer.lostPulls {
-		rest.Numbers = append(rest.Numbers, s.Numbers[i])
-	}
-	for _, i := range answer.lostBranches {
-		rest.Branches = append(rest.Branches, s.Branches[i])
-	}
-	if more, failure := c.find(ctx, rest); failure == nil {
+	if more, failure := c.find(ctx, answer.rest()); failure == nil {
 		answer.mend(more)
 	}
 	return answer.found, nil
+}
+
+// rest returns the search for what a has lost, in full pages and without the spoilers.
+func (a *searchAnswer) rest() search {
+	rest := a.search
+	rest.Numbers, rest.Branches, rest.Ended = nil, nil, false
+	rest.fields &^= a.spoilers
+	rest.page = wire.MaxPage
+	for _, i := range a.lostPulls {
+		rest.Numbers = append(rest.Numbers, a.search.Numbers[i])
+	}
+	for _, i := range a.lostBranches {
+		rest.Branches = append(rest.Branches, a.search.Branches[i])
+	}
+	return rest
 }
 
 // mend takes the answers about the lost pull requests and branches from more.
@@ -86,18 +94,18 @@ func (c *Client) askWithFallbacks(ctx context.Context, s search) (*searchAnswer,
 		question := &searchQuestion{search: s}
 		last, failure := c.call(ctx, s.Repo, question, "")
 		if failure == nil {
-			return question.answer, nil
+			return &question.answer, nil
 		}
 
-		faults := question.faults
+		faults := question.answer.reply.Faults()
 		unknown := fieldsNamed(faults.UnknownFields...) & s.fields
 		switch {
 		case s.fields == 0, failure.Code == schema.RateLimited, last.Exchange == nil:
 			return nil, failure
 		case unknown != 0:
 			c.lacked.Or(uint32(unknown))
-		case question.spoilers != 0:
-			fields.drop(question.spoilers)
+		case question.answer.spoilers != 0:
+			fields.drop(question.answer.spoilers)
 		case faults.LacksScope, len(faults.UnknownFields) > 0:
 			fields.guess()
 		case brokeDown(last.Exchange, failure):

@@ -219,3 +219,11 @@ func TestToolOnlyFindsStatesInOneCall(t *testing.T) {
 		}
 	})
 }
+
+func TestAHeadInTheRepositoryItselfHasTheNameThatWasAsked(t *testing.T) {
+	s := newScript()
+	s.steps = []step{s.damaged(t, `"nameWithOwner":"acme/board"`, `"nameWithOwner":"acme/renamed"`)}
+	if from := findOn(t, s, testToken, Query{Numbers: []int{16133}}, 1).Pulls[0].From; from != (Branch{board(), "topic-16133"}) {
+		t.Error(from)
+	}
+}

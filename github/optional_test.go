@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"stillopen/github/githubtest"
+	"stillopen/schema"
 )
 
 // parts is the state and the optional parts of p, in a line. ? is unknown.
@@ -183,6 +184,7 @@ func TestAFailedRollupIsJudgedByItsRuns(t *testing.T) {
 		{runs{failed}, Failing},
 		{runs{check("lint", "TIMED_OUT"), check("test", "SUCCESS")}, Failing},
 		{runs{failed, check("test", "CANCELLED")}, Failing},
+		{runs{check("test", "STARTUP_FAILURE")}, Failing},
 		{runs{status("ci", "ERROR")}, Failing},
 		{runs{failed, check("test", "SUCCESS")}, Superseded},
 		{runs{check("test", "SKIPPED"), failed}, Superseded},
@@ -211,7 +213,7 @@ func TestAFailureIsUnconfirmedWithoutItsRuns(t *testing.T) {
 	s.fake.Put("acme/board", githubtest.PullRequest{Number: 1, State: "OPEN", Checks: "FAILURE"})
 	expectParts(t, findOn(t, s, githubtest.NoRuns, everything(), 2), want)
 
-	for _, second := range []step{answer(500, ``), s.damaged(t, `"headRefOid":"`, `"headRefOid":"newer`), after(time.Hour, nil)} {
+	for _, second := range []step{answer(500, ``), s.damaged(t, `"headRefOid":"`, `"headRefOid":"newer`), s.damaged(t, `{"data"`, `{"errors":7,"data"`), after(time.Hour, nil)} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 			defer cancel()
@@ -224,5 +226,26 @@ func TestAFailureIsUnconfirmedWithoutItsRuns(t *testing.T) {
 			}
 			expectParts(t, found, want)
 		})
+	}
+}
+
+func TestRunsAreReadForAHundredAtMost(t *testing.T) {
+	s := newScript()
+	q := Query{Branches: onBoard("topic-101"), Standing: true}
+	for n := 1; n <= 101; n++ {
+		s.fake.Put("acme/board", githubtest.PullRequest{Number: n, State: "OPEN", Checks: "FAILURE"})
+		q.Numbers = append(q.Numbers, n)
+	}
+	q.Numbers = q.Numbers[:100]
+	found := findOn(t, s, testToken, q, 2)
+	if last, beyond := found.Pulls[99].Standing.Checks, found.Branches[0].Pulls[0].Standing.Checks; last != Failing || beyond != Unconfirmed {
+		t.Error(last, beyond)
+	}
+}
+
+func TestAnErrorInAFieldThatWasNotAskedForIsNotRetried(t *testing.T) {
+	s := newScript(answer(200, `{"data":{"repository":{"newest":{"nodes":[]},"pr1":null}},"errors":[{"path":["repository","pr1","stack"]}]}`))
+	if p := findOn(t, s, testToken, Query{Numbers: []int{1}}, 1).Pulls[0]; p.Doubt != schema.Unresolved {
+		t.Errorf("%#v", p)
 	}
 }

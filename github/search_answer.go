@@ -13,10 +13,7 @@ import (
 // A searchQuestion is a search as a [question].
 type searchQuestion struct {
 	search search
-
-	answer   *searchAnswer // nil unless the request was answered
-	faults   wire.Faults
-	spoilers fieldSet // as in a searchAnswer, but set even if the request failed
+	answer searchAnswer // the last one, even if it failed the request
 }
 
 // A searchAnswer is what one search found, and what another could still find.
@@ -46,17 +43,11 @@ func (q *searchQuestion) body(bool) []byte { return q.search.body() }
 
 func (q *searchQuestion) read(x *Exchange) (bool, wire.Faults) {
 	data, reply := q.search.decode(x.Body)
-	q.faults = reply.Faults()
+	q.answer = searchAnswer{found: Found{CheckedAt: x.checkedAt()}, search: q.search, reply: reply}
 	if x.Status != http.StatusOK || !reply.Resolved {
-		return false, q.faults
+		return false, reply.Faults()
 	}
-	answer := &searchAnswer{found: Found{CheckedAt: x.checkedAt()}, search: q.search, reply: reply}
-	whole := answer.read(data)
-	q.spoilers = answer.spoilers
-	if whole {
-		q.answer = answer
-	}
-	return whole, q.faults
+	return q.answer.read(data), reply.Faults()
 }
 
 func (s search) decode(body []byte) (*searchData, wire.Reply) {

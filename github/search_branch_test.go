@@ -53,6 +53,15 @@ func TestWhosePullRequestsABranchHas(t *testing.T) {
 		pull(3000+n, "OPEN", "zed/board", "popular")
 		pull(4000+n, "CLOSED", "zed/board", "reused")
 	}
+	pull(16, "MERGED", "mona/board", "reused")
+	pull(17, "MERGED", "", "thronged")
+	for n := range 101 {
+		pull(5000+n, "OPEN", "zed/board", "thronged")
+	}
+	for n := range shortPage {
+		pull(6000+n, "CLOSED", "zed/board", "thronged")
+	}
+	s.fake.Put("acme/board", githubtest.PullRequest{Number: 18, State: "CLOSED", HeadRepo: "mona/board", HeadRefName: "denied", Forbidden: []string{"headRepository"}})
 	var branches []Branch
 	var want []string
 	for _, tc := range []struct{ repo, name, want string }{
@@ -70,6 +79,9 @@ func TestWhosePullRequestsABranchHas(t *testing.T) {
 		{"acme/board", "crowded", "[12] doubtful"},
 		{"acme/board", "popular", "[13]"},
 		{"acme/board", "reused", "[14]"},
+		{"mona/board", "reused", "[16]"},
+		{"acme/board", "thronged", "[17] doubtful"},
+		{"mona/board", "denied", "[] doubtful"},
 		{"acme/board", "hidden", "[]"},
 		{"mona/board", "hidden", "[] doubtful"},
 	} {

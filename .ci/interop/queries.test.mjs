@@ -48,7 +48,7 @@ test("every query of the tool is valid in GitHub's schema", async t => {
 
 for (const [name, config, shows] of [
   ['in the repository itself', {}, /isCrossRepository/],
-  ['in a fork', {'remote.mine.url': 'https://github.com/mona/board.git', 'branch.fix.pushRemote': 'mine'}, /fork:repository/],
+  ['in a fork', {'remote.mine.url': 'https://github.com/mona/board.git', 'branch.fix.pushRemote': 'mine'}, /fork0:repository/],
   ['that merges a pull request by number', {'branch.fix.remote': 'origin', 'branch.fix.merge': 'refs/pull/12/head'}, /pullRequest\(number:12\)/],
 ]) {
   test(`the query for a branch ${name} is valid in GitHub's schema`, async t => {
@@ -72,10 +72,10 @@ test("the queries for a pull request's base, and for its stack, are valid in Git
     number, headRefName, baseRefName, mergedAt, state: 'MERGED', createdAt: '2026-08-01T00:00:00Z', headRefOid: '1'.repeat(40), isCrossRepository: false, stack: null,
   });
   const page = (...nodes) => ({pageInfo: {hasNextPage: false}, nodes}), child = row(12, 'b', 'a', '2026-08-03T00:00:00Z');
-  const repository = {newest: page(child), pr12: child, open: page(), ended: page(row(11, 'a', 'main', '2026-08-02T00:00:00Z')), based: page(child)};
+  const repository = {newest: page(child), pr12: child, open0: page(), ended0: page(row(11, 'a', 'main', '2026-08-02T00:00:00Z')), based0: {totalCount: 1}};
   const {sent, env} = await recorder(t, {data: {repository}});
   const {stdout, stderr} = await execute(scratch(t), binary, ['stranded', 'acme/board#12'], {env});
   assert.match(stdout, /^12 +stranded/, stdout + stderr);
-  assert.deepEqual(sent.map(({query}) => query.match(/stack\{|based:|$/)[0]), ['', 'based:', 'stack{']);
+  assert.deepEqual(sent.map(({query}) => query.match(/stack\{|based0:|$/)[0]), ['', 'based0:', 'stack{']);
   for (const request of sent) assert.deepEqual(faults(request), [], request.query);
 });
