@@ -31,6 +31,9 @@ type Event struct {
 	// Text is the user's prompt, or else the agent's message.
 	Text string
 
+	// WholeTurn is set at a Stop if Text also holds the turn's earlier messages.
+	WholeTurn bool
+
 	// Turn is set by a client whose Stop has no Text. It pairs a Stop with its
 	// Spoke, which may come before or after it.
 	Turn string

@@ -65,3 +65,24 @@ func refuseEmpty(command *kong.Context) error {
 	}
 	return nil
 }
+
+// hideIdleFlags keeps out of each command's help the shared flags that do nothing
+// for it. They are still read, since a variable sets a flag for every command.
+func hideIdleFlags(root *kong.Node) {
+	forBranches := []string{"portable-schema", "record", "replay", "demo", "server"} // a cassette or a server knows none
+	idle := map[string][]string{
+		"check":    {"portable-schema"},
+		"scan":     {"portable-schema"},
+		"agent":    {"portable-schema"},
+		"setup":    {"portable-schema", "record"},
+		"status":   {"portable-schema", "record"},
+		"stranded": forBranches,
+		"pre-push": forBranches,
+		"serve":    {"server"},
+	}
+	for _, command := range root.Leaves(false) {
+		for _, flag := range command.Flags {
+			flag.Hidden = slices.Contains(idle[command.Name], flag.Name)
+		}
+	}
+}

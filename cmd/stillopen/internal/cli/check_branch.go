@@ -6,7 +6,8 @@ import (
 
 	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/rules"
+	"stillopen/cmd/stillopen/internal/landing"
+	"stillopen/cmd/stillopen/internal/phrase"
 )
 
 func (c *checkCmd) checkBranch(ctx context.Context, sys System, finder *facts.Finder) error {
@@ -17,7 +18,7 @@ func (c *checkCmd) checkBranch(ctx context.Context, sys System, finder *facts.Fi
 	if err != nil {
 		return config.Faultf("--branch", "%w", err)
 	}
-	b, err := finder.Branch(ctx, push)
+	b, err := finder.Branch(ctx, push, facts.Question{Standing: c.Ready})
 	if err != nil {
 		return usageError{err}
 	}
@@ -26,37 +27,30 @@ func (c *checkCmd) checkBranch(ctx context.Context, sys System, finder *facts.Fi
 	}
 
 	out := newListing(sys, nil)
-	line := checkLine{Branch: push.From}
-	if why := whyNoVerdict(b); why != "" {
-		say(sys.Stderr, push.From+why)
+	line := checkLine{CheckedAt: b.CheckedAt, Branch: push.From}
+	if b.Pull.State == "" {
+		say(sys.Stderr, whyNoPull(b))
 		out.unsure = true
 	} else {
-		_, pull := b.Standing()
-		line.add(pull)
-		out.wrong = pull.Ended()
-		if !c.JSON {
-			out.line(pull.Ref, describe(pull, coloured(sys, sys.Stdout)))
-		}
+		c.print(sys, out, b.Pull, push.From)
+		line.add(b.Pull)
 	}
-	if c.JSON {
-		line.CheckedAt = b.CheckedAt
+	if c.printsBeliefs() {
 		out.json(line)
 	}
 	return out.finish()
 }
 
-// whyNoVerdict returns the rest of a sentence about the branch, or "" if it has a verdict.
-func whyNoVerdict(b facts.Branch) string {
-	switch standing, pull := b.Standing(); standing {
-	case rules.Unsure:
-		return " could not be checked: " + b.Err.Error()
-	case rules.LongLived:
-		return " has no pull request: it is a long-lived branch"
-	case rules.Reused:
-		return " has no pull request; its name was used by " + pull.Ending()
-	case rules.HasNone:
-		return " has no pull request in " + b.Repo.String()
+// whyNoPull says why a branch has no pull request of its own.
+func whyNoPull(b facts.Branch) string {
+	switch relation, pull := b.Relation(); relation {
+	case landing.Unsure:
+		return b.Push.From + " could not be checked: " + b.Err.Error()
+	case landing.LongLived:
+		return b.Push.From + " has no pull request: it is a long-lived branch"
+	case landing.Reused:
+		return b.Push.From + " has no pull request; its name was used by " + phrase.Ending(pull)
 	default:
-		return ""
+		return b.Push.From + " has no pull request in " + b.Repo.String()
 	}
 }

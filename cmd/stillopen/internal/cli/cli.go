@@ -93,6 +93,7 @@ func dispatch(ctx context.Context, args []string, sys System) error {
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(sys),
 	)
+	hideIdleFlags(parser.Model.Node)
 	command, err := parser.Parse(gather(habits(args), parser.Model.Node))
 	switch {
 	case helped:

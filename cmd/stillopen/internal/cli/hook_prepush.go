@@ -12,6 +12,7 @@ type prePushCmd struct {
 	Remote string `arg:"" optional:"" help:"The remote, as git gives it."`
 	URL    string `arg:"" optional:"" help:"Its URL, as git gives it."`
 
+	branchFlags
 	config.Flags
 }
 
@@ -28,7 +29,8 @@ func (c *prePushCmd) Run(ctx context.Context, sys System) error {
 		return nil
 	}
 	outliveReader()
-	decision := hookSettings{Flags: c.Flags, sys: sys}.hook().PrePush(ctx, hook.PushEvent{Remote: c.Remote, URL: c.URL, Refs: sys.Stdin, Getenv: sys.Getenv})
+	settings := hookSettings{Flags: c.Flags, purpose: purpose{branchFlags: c.branchFlags}, sys: sys}
+	decision := settings.hook().PrePush(ctx, hook.PushEvent{Remote: c.Remote, URL: c.URL, Refs: sys.Stdin, Getenv: sys.Getenv})
 	printDecision(sys, decision)
 	if decision.Stopped != nil {
 		return exitWrong

@@ -6,17 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/refs"
-	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/schema"
 )
 
 // readList returns the pull requests in some arguments, and for "-" on standard input.
-func readList(ctx context.Context, args []string, stdin io.Reader, finder *facts.Finder) ([]rules.Question, error) {
+func readList(ctx context.Context, args []string, stdin io.Reader, finder *facts.Finder) ([]schema.Ref, error) {
 	list := refs.NewList(finder.Host)
 	piped := false
 	for _, arg := range args {
@@ -37,12 +37,28 @@ func readList(ctx context.Context, args []string, stdin io.Reader, finder *facts
 	if list.Empty() && !piped {
 		return nil, errors.New("no pull requests: give numbers, URLs, - for standard input, or --branch (in a shell, quote '#123')")
 	}
-	resolved, err := list.Resolve(func() (schema.Repo, error) { return finder.DefaultRepo(ctx) })
-	var questions []rules.Question
-	for _, ref := range resolved {
-		questions = append(questions, rules.Question{Ref: ref})
+	return list.Resolve(func() (schema.Repo, error) { return finder.DefaultRepo(ctx) })
+}
+
+// askEach returns the same question about each of some pull requests.
+func askEach(list []schema.Ref, q facts.Question) []facts.Question {
+	var questions []facts.Question
+	for _, ref := range list {
+		q.Ref = ref
+		questions = append(questions, q)
 	}
-	return questions, err
+	return questions
+}
+
+// reposOf returns the repositories of some pull requests, each once and in order.
+func reposOf(list []schema.Ref) []schema.Repo {
+	var repos []schema.Repo
+	for _, ref := range list {
+		if !slices.ContainsFunc(repos, func(repo schema.Repo) bool { return repo.Key() == ref.Repo.Key() }) {
+			repos = append(repos, ref.Repo)
+		}
+	}
+	return repos
 }
 
 // A listing is the output of a command that gives verdicts, and its exit status.
@@ -57,10 +73,10 @@ type listing struct {
 	failed        map[string]bool // by repository
 }
 
-func newListing(sys System, list []rules.Question) *listing {
-	l := &listing{Writer: bufio.NewWriter(sys.Stdout), stderr: sys.Stderr, several: len(facts.ByRepo(list)) > 1, failed: map[string]bool{}}
-	for _, q := range list {
-		l.width = max(l.width, len(l.name(q.Ref)))
+func newListing(sys System, list []schema.Ref) *listing {
+	l := &listing{Writer: bufio.NewWriter(sys.Stdout), stderr: sys.Stderr, several: len(reposOf(list)) > 1, failed: map[string]bool{}}
+	for _, ref := range list {
+		l.width = max(l.width, len(l.name(ref)))
 	}
 	return l
 }
@@ -80,15 +96,15 @@ func (l *listing) json(line any) {
 	_ = printJSON(l, line) // our own types encode, and finish returns an error in writing
 }
 
-// fail tells of f's failure, once for each repository.
-func (l *listing) fail(f rules.Fact, nameRepo bool) {
-	if l.failed[f.Repo.Key()] {
+// fail tells of a failure, once for each repository.
+func (l *listing) fail(repo schema.Repo, failure *schema.Error, nameRepo bool) {
+	if l.failed[repo.Key()] {
 		return
 	}
-	l.failed[f.Repo.Key()] = true
-	complain(l.stderr, f.Failure)
+	l.failed[repo.Key()] = true
+	complain(l.stderr, failure)
 	if nameRepo {
-		say(l.stderr, f.Repo.String()+" was not checked")
+		say(l.stderr, repo.String()+" was not checked")
 	}
 }
 

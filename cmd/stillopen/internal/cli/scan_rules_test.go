@@ -13,8 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"stillopen/cmd/stillopen/internal/claims"
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/rules"
+	"stillopen/cmd/stillopen/internal/verify"
 	"stillopen/github"
 	"stillopen/schema"
 )
@@ -56,9 +57,10 @@ func (command) Note(string) {}
 
 // scanned scans texts as the files 0, 1 and so on. It returns all that is
 // printed, in short, and then the exit status.
-func scanned(t *testing.T, source github.Asker, home command, rule rules.Scan, texts ...string) string {
+func scanned(t *testing.T, source github.Asker, home command, rule verify.Scan, texts ...string) string {
 	t.Helper()
 	t.Chdir(t.TempDir())
+	rule.Claims |= claims.SetOf(claims.Open)
 	var c scanCmd
 	for i, text := range texts {
 		c.Files = append(c.Files, strconv.Itoa(i))
@@ -95,14 +97,14 @@ func TestScan(t *testing.T) {
 		{"a/down#1 is open. See b/down#1. #5 is open.", 3, "a/down was not checked; b/down was not checked; 0:1: a/b#5 is called open, but merged; exit status 1"},
 	} {
 		source := new(byNumber)
-		if got := scanned(t, source, command{}, rules.Scan{MergedAfter: time.Unix(10, 0)}, tc.text); got != tc.want || source.asked.Load() != tc.asked {
+		if got := scanned(t, source, command{}, verify.Scan{MergedAfter: time.Unix(10, 0)}, tc.text); got != tc.want || source.asked.Load() != tc.asked {
 			t.Errorf("%q: %d asked, and %s", tc.text, source.asked.Load(), got)
 		}
 	}
 }
 
 func TestAnEndingCountsInItsOwnTextAlone(t *testing.T) {
-	got := scanned(t, new(byNumber), command{}, rules.Scan{}, "#5 is open.", "#5 has merged.", "#5 is open.")
+	got := scanned(t, new(byNumber), command{}, verify.Scan{}, "#5 is open.", "#5 has merged.", "#5 is open.")
 	if got != "0:1: a/b#5 is called open, but merged; 2:1: a/b#5 is called open, but merged; exit status 1" {
 		t.Error(got)
 	}
@@ -114,7 +116,7 @@ func TestScanSeeksTheDefaultOnlyWhenItIsNeeded(t *testing.T) {
 		"See #5. a/b#6 is open.":        "passing over #5 and any other bare number; git broke; 0:1: a/b#6 is called open, but merged; exit status 1",
 		"See #5. #6 is open.":           "passing over #5 and any other bare number; git broke; exit status 0",
 	} {
-		if got := scanned(t, new(byNumber), command{errors.New("git broke")}, rules.Scan{MergedAfter: time.Unix(10, 0)}, text); got != want {
+		if got := scanned(t, new(byNumber), command{errors.New("git broke")}, verify.Scan{MergedAfter: time.Unix(10, 0)}, text); got != want {
 			t.Errorf("%q: %s", text, got)
 		}
 	}
@@ -141,7 +143,7 @@ func TestClaimsComeFirstWhenThereAreTooMany(t *testing.T) {
 		{lines("a/r%d#1 is open.", 51), 0, refused},
 	} {
 		source := new(byNumber)
-		if got := scanned(t, source, command{}, rules.Scan{MergedAfter: time.Unix(9999, 0)}, tc.text); got != tc.want || source.asked.Load() != tc.asked {
+		if got := scanned(t, source, command{}, verify.Scan{MergedAfter: time.Unix(9999, 0)}, tc.text); got != tc.want || source.asked.Load() != tc.asked {
 			t.Errorf("%.30q: %d asked, and %.200s", tc.text, source.asked.Load(), got)
 		}
 	}

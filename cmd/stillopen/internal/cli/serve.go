@@ -32,7 +32,7 @@ func (c *serveCmd) Run(ctx context.Context, sys System) error {
 	return runServer(ctx, c.Flags, sys, c.serve)
 }
 
-func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
+func (c *serveCmd) serve(ctx context.Context, s *serverRun) error {
 	policy, err := s.Access(c.AccessFlags)
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func (c *serveCmd) serve(ctx context.Context, s *serverSession) error {
 }
 
 // build returns the tool, and who may reach it.
-func build(ctx context.Context, s *serverSession, policy *config.Access) (_ *mcp.Server, admission mcp.HTTPConfig, _ error) {
+func build(ctx context.Context, s *serverRun, policy *config.Access) (_ *mcp.Server, admission mcp.HTTPConfig, _ error) {
 	if err := s.openSource(); err != nil {
 		return nil, admission, err
 	}

@@ -13,15 +13,15 @@ import (
 	"stillopen/schema"
 )
 
-// A serverSession is the session of serve or stdio, which open their source themselves.
-type serverSession struct {
-	session
+// A serverRun is an invocation of serve or stdio, which open their source themselves.
+type serverRun struct {
+	invocation
 	logQueue *logQueue
 }
 
-// runServer gives serve a session, and flushes its log afterwards. The context
+// runServer gives serve its settings and its log, and flushes its log afterwards. The context
 // ends on SIGTERM or SIGINT, and a second signal then ends the process at once.
-func runServer(ctx context.Context, flags config.Flags, sys System, serve func(context.Context, *serverSession) error) error {
+func runServer(ctx context.Context, flags config.Flags, sys System, serve func(context.Context, *serverRun) error) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop)
@@ -31,12 +31,12 @@ func runServer(ctx context.Context, flags config.Flags, sys System, serve func(c
 	}
 	log, queue := newServerLogger(sys, resolved.LogLevel)
 	defer queue.flush()
-	return serve(ctx, &serverSession{session{Settings: resolved, sys: sys, log: log, logNotes: true}, queue})
+	return serve(ctx, &serverRun{invocation{Settings: resolved, sys: sys, log: log, logNotes: true}, queue})
 }
 
 // ended logs the error that stopped a running server, if any. Printing it, as
 // other commands do, would wait for a log that is stuck.
-func (s *serverSession) ended(err error) error {
+func (s *serverRun) ended(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (s *serverSession) ended(err error) error {
 }
 
 // tool returns the MCP server that both transports serve.
-func (s *serverSession) tool(defaultRepo schema.Repo, limits config.Limits) *mcp.Server {
+func (s *serverRun) tool(defaultRepo schema.Repo, limits config.Limits) *mcp.Server {
 	return mcp.New(mcp.Config{
 		Source: s.source.Answers, Replaying: s.source.Replaying, MadeUp: s.source.MadeUp, Host: s.Host, Timeout: s.Timeout,
 		DefaultRepo: defaultRepo, Allowed: limits.Allowed, Rate: limits.Rate,

@@ -38,7 +38,7 @@ Examples:
 }
 
 func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) error {
-	s, err := openSession(c.Flags, sys)
+	s, err := invoke(ctx, c.Flags, sys, purpose{})
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // tryCall makes one call, so that a missing token shows now and not in the middle of an agent's work.
-func tryCall(ctx context.Context, s *session) error {
+func tryCall(ctx context.Context, s *invocation) error {
 	finder := s.finder()
 	repo, err := finder.DefaultRepo(ctx)
 	fmt.Fprintf(s.sys.Stdout, "Host:        %s\nRepository:  %s\n%s\n", s.Host, cmp.Or(repo.String(), "none"), describeToken(ctx, s))
@@ -27,7 +27,7 @@ func tryCall(ctx context.Context, s *session) error {
 	return nil
 }
 
-func describeToken(ctx context.Context, s *session) string {
+func describeToken(ctx context.Context, s *invocation) string {
 	if s.source.Replaying || s.source.MadeUp {
 		return "Token:       none is needed, since the answers are not GitHub's"
 	}

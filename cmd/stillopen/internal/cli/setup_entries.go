@@ -17,7 +17,7 @@ import (
 )
 
 // describeEntries says what the entries are to hold. With an error, their path may not last.
-func describeEntries(s *session, model *kong.Application) (install.Setup, error) {
+func describeEntries(s *invocation, model *kong.Application) (install.Setup, error) {
 	binary, err := lastingPath()
 	// The hooks get this variable, but not setup's --timeout. A bad value counts as none.
 	timeout, _ := time.ParseDuration(s.sys.Getenv(variableFor("timeout")))
@@ -74,7 +74,7 @@ func passedOn(model *kong.Application) []string {
 		"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
 		"GH_CONFIG_DIR", "GH_PATH", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", // gh's files and keyring
 		"XDG_CACHE_HOME", // the hook's notes
-		config.ServerToken,
+		config.ServerToken, variableFor("--long-lived"),
 	}
 	for _, command := range model.Children {
 		if command.Name == "stdio" {

@@ -34,7 +34,7 @@ type place struct {
 	noHooks          error  // why they are not known
 }
 
-func findPlace(ctx context.Context, s *session, home string) place {
+func findPlace(ctx context.Context, s *invocation, home string) place {
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
 	here := place{home: home}

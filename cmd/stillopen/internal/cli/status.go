@@ -31,7 +31,8 @@ Exit status:
 }
 
 func (c *statusCmd) Run(ctx context.Context, sys System, command *kong.Context) error {
-	s, err := openSessionIn(ctx, "", c.Flags, sys, callTimeout)
+	c.Record = "" // status changes nothing
+	s, err := invoke(ctx, c.Flags, sys, purpose{ofClone: true})
 	if err != nil {
 		return err
 	}

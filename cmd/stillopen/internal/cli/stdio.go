@@ -26,7 +26,7 @@ func (c *stdioCmd) Run(ctx context.Context, sys System) error {
 	return runServer(ctx, c.Flags, sys, c.serve)
 }
 
-func (c *stdioCmd) serve(ctx context.Context, s *serverSession) error {
+func (c *stdioCmd) serve(ctx context.Context, s *serverRun) error {
 	limits, err := s.Limits(c.LimitFlags, config.AuthNone)
 	if err != nil {
 		return err

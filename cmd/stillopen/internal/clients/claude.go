@@ -124,6 +124,7 @@ func (in claudeEvent) event() agent.Event {
 		}
 	case agent.Stop:
 		e.Text = cmp.Or(in.LastMessage, in.Response)
+		e.WholeTurn = in.Name == geminiStop
 		if in.SentBack || in.Name != geminiStop {
 			e.Round = round(in.SentBack)
 		}

@@ -24,6 +24,7 @@ type Settings struct {
 	LogLevel zerolog.Level
 
 	CallersTokens bool // each call brings its own token, and the process uses none
+	Standing      bool // the command may ask for a pull request's standing
 
 	Flags  Flags // as they were given
 	Getenv func(string) string

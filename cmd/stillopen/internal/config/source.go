@@ -59,7 +59,7 @@ func Open(s *Settings, version string, log zerolog.Logger) (Source, error) {
 }
 
 func live(s *Settings, version string) (source Source, err error) {
-	cfg := github.Config{Endpoint: s.Endpoint, UserAgent: "stillopen/" + version}
+	cfg := github.Config{Endpoint: s.Endpoint, UserAgent: "stillopen/" + version, Standing: s.Standing}
 	if cfg.Transport, err = newTransport(s.Getenv); err != nil {
 		return source, err
 	}

@@ -6,16 +6,12 @@ import (
 	"errors"
 	"slices"
 
+	"stillopen/cmd/stillopen/internal/git"
+	"stillopen/cmd/stillopen/internal/landing"
 	"stillopen/cmd/stillopen/internal/refs"
-	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/github"
 	"stillopen/schema"
 )
-
-// KnowsBranches reports whether the source can be asked about branches and bases.
-func (f *Finder) KnowsBranches() bool {
-	return f.Source.Detailed()
-}
 
 // Why a branch is not known.
 var (
@@ -25,108 +21,163 @@ var (
 
 // A Branch is what was learned of one [Push].
 type Branch struct {
-	rules.Branch
+	landing.Branch
 	Push      Push
 	Repo      schema.Repo // where its pull requests are
 	CheckedAt string
-	OutOfTime bool // that is why it has an Err
+	Err       error // why it is Doubtful
+
+	Pull Fact    // its own pull request, which is open or carried, if it has one
+	Own  git.Own // its own commits; only looked for if all its pull requests have ended
 }
 
-// Branch looks up a push in one request. Its error means that nothing could be asked.
-func (f *Finder) Branch(ctx context.Context, push Push) (_ Branch, err error) {
-	if !f.KnowsBranches() {
-		return Branch{}, ErrNoBranches
+func (b *Branch) doubt(err error) {
+	if err != nil {
+		b.Doubtful = true
+		b.Err = err
 	}
-	repo := push.Repo
-	if push.Pull == 0 { // a number belongs to the repository that it came from
-		if repo, err = f.DefaultRepo(ctx); err != nil {
-			return Branch{}, err
-		}
+}
+
+// Branch looks up a push, and answers a question about its pull request,
+// whichever that is. Its error means that nothing could be asked.
+func (f *Finder) Branch(ctx context.Context, push Push, q Question) (Branch, error) {
+	return f.branch(ctx, push, q, nil)
+}
+
+// branch also answers any of others that turns out to be about the same pull request.
+func (f *Finder) branch(ctx context.Context, push Push, q Question, others []Question) (Branch, error) {
+	found, err := f.lookUp(ctx, []Push{push}, q.needsStanding())
+	if err != nil {
+		return Branch{}, err
 	}
-	b := f.askBranch(ctx, repo, github.Branch{Repo: push.Repo, Name: push.Name}, push.Pull)
-	b.Push = push
-	b.LongLived = b.LongLived || push.LongLived
-	if standing, _ := b.Standing(); standing == rules.Reused || standing == rules.Carries { // only these two depend on the branch's commits
-		b.Err = f.addOwn(ctx, &b)
+	b := found[0]
+	if b.Pull.State == "" {
+		return b, nil
 	}
+	q.Ref = b.Pull.Ref
+	if i := slices.IndexFunc(others, func(other Question) bool { return other.Key() == q.Key() }); i >= 0 {
+		q = q.and(others[i])
+	}
+	b.Pull.asked = q
+	f.complete(ctx, batch{&b.Pull})
 	return b, nil
 }
 
-func (f *Finder) askBranch(ctx context.Context, repo schema.Repo, branch github.Branch, number int) Branch {
-	b := Branch{Repo: repo}
-	q := github.Query{Repo: repo}
-	if branch.Name != "" {
-		q.Branches = []github.Branch{branch}
+// lookUp finds the pull requests of some pushes in one request. Only a push that
+// is alone may have been checked out from a pull request.
+func (f *Finder) lookUp(ctx context.Context, pushes []Push, standing bool) (_ []Branch, err error) {
+	if !f.Source.Detailed() {
+		return nil, ErrNoBranches
 	}
-	if number != 0 {
-		q.Numbers = []int{number}
-	}
-	found, failure := f.find(ctx, q)
-	if failure != nil {
-		b.Err = failure
-		return b
-	}
-	var answer github.BranchPulls
-	if branch.Name != "" {
-		answer = found.Branches[0]
-	}
-	if number != 0 {
-		answer = github.BranchPulls{Pulls: found.Pulls, BaseOf: answer.BaseOf}
-		if found.Pulls[0].State == "" {
-			answer = github.BranchPulls{Doubtful: true}
+	query := github.Query{Standing: standing}
+	if checkout := pushes[0]; checkout.Pull != 0 { // a number belongs to the repository that it came from
+		query.Repo = checkout.Repo
+		query.Numbers = []int{checkout.Pull}
+	} else {
+		if query.Repo, err = f.DefaultRepo(ctx); err != nil {
+			return nil, err
+		}
+		for _, push := range pushes {
+			query.Branches = append(query.Branches, github.Branch{Repo: push.Repo, Name: push.Name})
 		}
 	}
-	b.CheckedAt = found.CheckedAt
-	b.Branch = rules.Branch{CutOff: answer.CutOff, LongLived: answer.BaseOf >= rules.ManyPulls}
-	for _, p := range answer.Pulls {
-		b.Pulls = append(b.Pulls, factOf(p))
+	found, failure := f.Find(ctx, query)
+
+	branches := make([]Branch, len(pushes))
+	for i, push := range pushes {
+		b := &branches[i]
+		*b = Branch{Push: push, Repo: query.Repo, CheckedAt: found.CheckedAt}
+		b.Named = push.LongLived
+		switch {
+		case failure != nil:
+			b.doubt(failure)
+		case push.Pull == 0:
+			b.BranchPulls = found.Branches[i]
+		case found.Pulls[0].State != "":
+			b.Pulls = found.Pulls
+		default:
+			b.Doubtful = true
+		}
+		if b.Doubtful {
+			b.Err = cmp.Or(b.Err, ErrDoubtful)
+		}
+		f.relate(ctx, b)
 	}
-	if answer.Doubtful {
-		b.Err = ErrDoubtful
-	}
-	return b
+	return branches, nil
 }
 
-func (f *Finder) addOwn(ctx context.Context, b *Branch) error {
-	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
-	defer cancel()
-	branches, err := f.listBranches(ctx)
+// relate finds which of a branch's pull requests is its own.
+func (f *Finder) relate(ctx context.Context, b *Branch) {
+	if relation, _ := b.Relation(); relation == landing.Reused { // so far, only by name
+		b.doubt(f.findCarried(ctx, b))
+	}
+	if relation, pull := b.Relation(); relation == landing.HasOpen || relation == landing.Carries {
+		b.Pull = Fact{CheckedAt: b.CheckedAt, branch: &foundBy{b.Push, b.BranchPulls}}
+		b.Pull.Pull = pull
+	}
+}
+
+func (f *Finder) findCarried(ctx context.Context, b *Branch) error {
+	l, err := f.localBranches(ctx)
 	if err != nil {
 		return err
 	}
-	names := namesIn(branches)
+	f.fetcher.heads(ctx, l, b.Pulls)
+	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+	defer cancel()
+	ln, err := l.lineOf(ctx, b.Push.Tip, b.Push.Name, b.Pulls)
+	if err != nil {
+		return err
+	}
+	b.Own = ln.Own
 	for _, p := range b.Pulls {
-		names.Heads = append(slices.Clip(names.Heads), p.Base)
+		carries, err := ln.carries(ctx, p)
+		if err != nil {
+			return err
+		}
+		if carries {
+			b.Carried = p
+			break
+		}
 	}
-	b.Own, err = branches.Own(ctx, b.Push.Tip, b.Push.Name, names.LongLived)
-	return err
+	return nil
 }
 
-// Current looks up the current branch with all that bears on lost work: the
-// commits that it has left behind, and the route of its pull request.
-func (f *Finder) Current(ctx context.Context, push Push, follow rules.When) (Branch, error) {
-	b, err := f.Branch(ctx, push)
-	b.Err = f.addRescue(ctx, &b)
-	if pull, has := b.Pull(); has && follow.Applies(pull) {
-		f.follow(ctx, &b.Pulls[slices.IndexFunc(b.Pulls, func(p rules.Fact) bool { return p.Number == pull.Number })])
+// HasUnlanded reports whether a branch has own commits that the trunk lacks.
+func (f *Finder) HasUnlanded(ctx context.Context, b Branch) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+	defer cancel()
+	l, err := f.localBranches(ctx)
+	if err != nil {
+		return false, err
 	}
-	return b, err
+	oldestFirst := slices.Clone(b.Own.Commits)
+	slices.Reverse(oldestFirst)
+	lacking, err := l.Lacks(ctx, l.remoteTips(ctx, b.Repo, l.names.LongLived), b.Push.Tip, oldestFirst)
+	return len(lacking.Commits) > 0, err
 }
 
-// Together answers questions, and if the source can it also looks up the
-// current branch, all at once. So they take one round trip.
-func (f *Finder) Together(ctx context.Context, questions []rules.Question, withBranch bool, follow rules.When) (known rules.Facts, b Branch) {
-	f.AtOnce = refs.MaxRepos
+// Together answers questions, and one more about the current branch's pull
+// request, all at once. So they take one round trip. With a nil current, or a
+// source that knows no branches, the Branch is zero.
+func (f *Finder) Together(ctx context.Context, questions []Question, current *Question) (known Facts, b Branch) {
+	f.AtOnce = 2 * refs.MaxRepos
 	lookups := []func(){func() { known = f.Pulls(ctx, questions) }}
-	if withBranch && f.KnowsBranches() {
+	if current != nil && f.Source.Detailed() {
 		lookups = append(lookups, func() {
 			push, err := f.LocalPush(ctx, "HEAD")
 			if err == nil && !push.LongLived {
-				b, err = f.Current(ctx, push, follow)
+				b, err = f.branch(ctx, push, *current, questions)
 			}
-			b.Err = cmp.Or(err, b.Err)
+			b.doubt(err)
 		})
 	}
 	f.each(len(lookups), func(i int) { lookups[i]() })
+
+	// The lookup by branch knows more, unless the pull request ended between the two.
+	endedSince := known.Of(b.Pull.Ref).HasEnded() && !b.Pull.HasEnded()
+	if b.Pull.State != "" && !endedSince {
+		known[b.Pull.Key()] = b.Pull
+	}
 	return known, b
 }

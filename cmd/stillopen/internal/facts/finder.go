@@ -1,6 +1,8 @@
-// Package facts asks GitHub and git what they know of pull requests and
-// branches, for the commands that have no MCP client. It groups the questions
-// and makes the calls. What the answers mean is for package rules to say.
+// Package facts asks GitHub and the clone what they know of pull requests and
+// branches. It is the only part of a command or a hook that does.
+//
+// It groups questions into few requests, reads twice what GitHub may be slow to
+// show, and gathers what packages verify and landing need for their verdicts.
 package facts
 
 import (
@@ -20,20 +22,25 @@ import (
 // A Finder asks for one run of a command, and keeps no verdict. It is safe for
 // concurrent use.
 type Finder struct {
-	Source  github.Source
-	Host    string
-	Timeout time.Duration // for each call, and for each question to git
-	Log     zerolog.Logger
-	Command Command
-	Dir     string     // where the clone is; "" is the working directory
-	Opened  *git.Clone // that clone, if it has been opened already
-	AtOnce  int        // how many lookups are made at a time; 0 is 4
+	Source    github.Source
+	Host      string
+	Timeout   time.Duration // for each call, and for each question to git
+	Log       zerolog.Logger
+	Command   Command
+	Dir       string     // where the clone is; "" is the working directory
+	Opened    *git.Clone // that clone, if it has been opened already
+	LongLived []string   // globs for more long-lived branches than the usual ones
+	AtOnce    int        // how many lookups are made at a time; 0 is 4
+
+	// Progress, if it is set, is told how far the long steps have come.
+	Progress func(what string, done, total int)
 
 	// Each of these is asked for at most once, and only if it is needed.
-	clone    once[*git.Clone]
-	branches once[*git.Branches]
-	repo     once[schema.Repo]
-	bases    sync.Map // a *once[Branch] for each baseKey
+	clone once[*git.Clone]
+	local once[*local]
+	repo  once[schema.Repo]
+
+	fetcher *fetcher // nil unless the user has asked for a fetch
 }
 
 // A Command is the one that a [Finder] works for.
@@ -46,13 +53,13 @@ type Command interface {
 	Note(message string)
 }
 
-// call runs one call to GitHub within the timeout, and logs it.
-func call[T any](ctx context.Context, f *Finder, repo schema.Repo, ask func(context.Context) (T, error)) (answer T, _ *schema.Error) {
+// Find makes one query within the timeout, and logs it.
+func (f *Finder) Find(ctx context.Context, q github.Query) (found github.Found, _ *schema.Error) {
 	ctx, cancel := context.WithTimeout(f.Log.WithContext(ctx), f.Timeout)
 	defer cancel()
 	began := time.Now()
 	failure := schema.Attempt(func() (err error) {
-		answer, err = ask(ctx)
+		found, err = f.Source.Find(ctx, q)
 		return err
 	})
 
@@ -61,8 +68,16 @@ func call[T any](ctx context.Context, f *Finder, repo schema.Repo, ask func(cont
 	if outcome.Code == schema.Internal {
 		level = zerolog.ErrorLevel
 	}
-	f.Log.WithLevel(level).Stringer("repo", repo).Str("outcome", string(outcome.Code)).Dur("duration_ms", time.Since(began)).Err(outcome.Cause).Msg("call")
-	return answer, failure
+	f.Log.WithLevel(level).Stringer("repo", q.Repo).Str("outcome", string(outcome.Code)).
+		Dur("duration_ms", time.Since(began)).Err(outcome.Cause).Msg("call")
+	return found, failure
+}
+
+// Call makes one call of the tool, with an empty belief. It shows whether the source can be asked.
+func (f *Finder) Call(ctx context.Context, repo schema.Repo) (checkedAt string, _ *schema.Error) {
+	tool := Finder{Source: github.ToolOnly(f.Source), Timeout: f.Timeout, Log: f.Log}
+	found, failure := tool.Find(ctx, github.Query{Repo: repo})
+	return found.CheckedAt, failure
 }
 
 // each calls do with 0 to n-1, in that order and a few at a time. A panic goes on
@@ -85,4 +100,30 @@ func (f *Finder) each(n int, do func(i int)) {
 	if bug := group.Wait(); bug != nil {
 		panic(bug)
 	}
+}
+
+// counter returns a function that reports progress through so many things.
+func (f *Finder) counter(what string, total int) func(more int) {
+	var mu sync.Mutex
+	done := 0
+	return func(more int) {
+		mu.Lock()
+		defer mu.Unlock()
+		done += more
+		if f.Progress != nil {
+			f.Progress(what, done, total)
+		}
+	}
+}
+
+// A once keeps the outcome of the first call of get, for all that follow.
+type once[T any] struct {
+	sync.Once
+	value T
+	err   error
+}
+
+func (o *once[T]) get(find func() (T, error)) (T, error) {
+	o.Do(func() { o.value, o.err = find() })
+	return o.value, o.err
 }

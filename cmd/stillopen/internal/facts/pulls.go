@@ -3,161 +3,140 @@ package facts
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/rules"
+	"stillopen/cmd/stillopen/internal/claims"
+	"stillopen/cmd/stillopen/internal/verify"
 	"stillopen/github"
 	"stillopen/schema"
 )
 
-// GitHub can call a pull request open for a moment after its merge.
+// GitHub can take a moment to show a merge or a push.
 const betweenReads = 2 * time.Second
 
-// A reader looks up to 100 pull requests of one repository, in one call.
-type reader func(ctx context.Context, repo schema.Repo, numbers []int) []rules.Fact
+// A batch is some facts about one repository that are learned together.
+type batch []*Fact
 
-// Pulls answers questions with all that the source knows. Each must have its
-// repository, and no two the same pull request.
-func (f *Finder) Pulls(ctx context.Context, questions []rules.Question) rules.Facts {
-	if f.KnowsBranches() {
-		return f.gather(ctx, questions, f.readDetails)
+// Pulls answers questions. Each must have its repository, and no two the same pull request.
+//
+// Each batch goes through all its steps apart from the others, so that a slow
+// one holds up no other.
+func (f *Finder) Pulls(ctx context.Context, questions []Question) Facts {
+	batches := batchesOf(questions)
+	f.each(len(batches), func(i int) {
+		f.read(ctx, batches[i])
+		f.complete(ctx, batches[i])
+	})
+	known := Facts{}
+	for _, fact := range slices.Concat(batches...) {
+		known[fact.Key()] = *fact
 	}
-	return f.gather(ctx, questions, f.readStates)
+	return known
 }
 
-// States answers questions with the tool's own query, which a cassette can
-// record. A call that fails does so for its whole repository, so that a part of
-// its verdicts cannot pass for the whole.
-func (f *Finder) States(ctx context.Context, questions []rules.Question) rules.Facts {
-	known := f.gather(ctx, questions, f.readStates)
+// AllOrNone is [Finder.Pulls], but a call that fails does so for its whole
+// repository, so that a part of its verdicts cannot pass for the whole.
+func (f *Finder) AllOrNone(ctx context.Context, questions []Question) Facts {
+	known := f.Pulls(ctx, questions)
 	failures := map[schema.Repo]*schema.Error{}
 	for _, q := range slices.Backward(questions) { // so that the first failure is kept
-		if fact := known.Of(q.Ref); fact.State == "" {
+		if fact := known.Of(q.Ref); fact.State == "" && fact.Failure != nil {
 			failures[q.Key().Repo] = fact.Failure
 		}
 	}
-	for key, fact := range known {
-		if failure := failures[key.Repo]; failure != nil {
-			known[key] = rules.Fact{Ref: fact.Ref, Failure: failure}
+	for _, q := range questions {
+		if failure := failures[q.Key().Repo]; failure != nil {
+			failed := newFact(q)
+			failed.Failure = failure
+			known[q.Key()] = *failed
 		}
 	}
 	return known
 }
 
-// gather takes each batch through all its steps apart from the others, so that
-// a slow one holds up no other.
-func (f *Finder) gather(ctx context.Context, questions []rules.Question, read reader) rules.Facts {
-	var batches [][]rules.Question
-	for _, group := range ByRepo(questions) {
-		batches = slices.AppendSeq(batches, slices.Chunk(group, schema.MaxBelieved))
-	}
-	answers := make([][]rules.Fact, len(batches))
-	f.each(len(batches), func(i int) { answers[i] = f.answer(ctx, batches[i], read) })
-	known := rules.Facts{}
-	for _, fact := range slices.Concat(answers...) {
-		known[fact.Key()] = fact
-	}
-	return known
+func newFact(q Question) *Fact {
+	fact := &Fact{asked: q}
+	fact.Ref = q.Ref
+	return fact
 }
 
-func (f *Finder) answer(ctx context.Context, batch []rules.Question, read reader) []rules.Fact {
-	repo := batch[0].Repo
-	var numbers, again []int
-	for _, q := range batch {
-		numbers = append(numbers, q.Number)
-	}
-	facts := read(ctx, repo, numbers)
-
-	for i, q := range batch {
-		if q.Twice && facts[i].State == rules.Open {
-			again = append(again, q.Number)
+// batchesOf puts questions that need no standing apart, since that is slower to read.
+func batchesOf(questions []Question) []batch {
+	var batches []batch
+	for _, q := range questions {
+		i := slices.IndexFunc(batches, func(b batch) bool {
+			first := b[0].asked
+			return len(b) < schema.MaxBelieved && first.Repo.Key() == q.Repo.Key() && first.needsStanding() == q.needsStanding()
+		})
+		if i < 0 {
+			batches = append(batches, batch{newFact(q)})
+		} else {
+			batches[i] = append(batches[i], newFact(q))
 		}
 	}
-	if again != nil {
+	return batches
+}
+
+// where returns the facts of b that fit.
+func (b batch) where(fits func(*Fact) bool) batch {
+	return slices.DeleteFunc(slices.Clone(b), func(fact *Fact) bool { return !fits(fact) })
+}
+
+// read looks a batch up in one query. What was known before becomes the earlier read.
+func (f *Finder) read(ctx context.Context, b batch) {
+	query := github.Query{Repo: b[0].Repo, Standing: b[0].asked.needsStanding()}
+	for _, fact := range b {
+		query.Numbers = append(query.Numbers, fact.Number)
+	}
+	found, failure := f.Find(ctx, query)
+	for i, fact := range b {
+		fact.Failure = failure
+		if failure != nil {
+			continue
+		}
+		fact.Earlier = fact.Read
+		fact.Read = verify.Read{Pull: found.Pulls[i]}
+		fact.CheckedAt = found.CheckedAt
+		fact.Newest = found.Newest
+	}
+}
+
+// complete learns the rest of what was asked about a batch that has been read once.
+func (f *Finder) complete(ctx context.Context, b batch) {
+	f.addUnpushed(ctx, b, f.localBranches)
+
+	lagging := b.where(func(fact *Fact) bool { return verify.MayLag(fact.asked.Claims, fact.Read) })
+	if len(lagging) > 0 {
 		select {
 		case <-time.After(betweenReads):
 		case <-ctx.Done(): // the read will say so
 		}
-		for _, second := range read(ctx, repo, again) {
-			first := &facts[slices.Index(numbers, second.Number)]
-			*first = first.ReadAgain(second)
-		}
+		f.read(ctx, lagging)
+		f.addUnpushed(ctx, lagging, f.listBranches) // afresh, since a push may have ended meanwhile
 	}
 
-	f.each(len(batch), func(i int) {
-		if batch[i].Follow.Applies(facts[i]) {
-			f.follow(ctx, &facts[i])
-		}
+	followed := b.where(func(fact *Fact) bool { return fact.asked.Follow.applies(fact.Pull) })
+	if len(followed) > 0 && f.Source.Detailed() {
+		f.newSurvey(ctx, b[0].Repo).follow(ctx, followed)
+	}
+}
+
+// addUnpushed compares open pull requests with their local branches, where that bears on what is said of them.
+func (f *Finder) addUnpushed(ctx context.Context, b batch, branches func(context.Context) (*local, error)) {
+	b = b.where(func(fact *Fact) bool {
+		troubled := slices.ContainsFunc(verify.Troubles(), func(t verify.Trouble) bool { return t.In(fact.Standing) == github.Yes })
+		return fact.State == github.Open && (troubled || fact.asked.Claims.Has(claims.Pushed))
 	})
-	return facts
-}
-
-// ByRepo groups questions by repository, and keeps their order.
-func ByRepo(questions []rules.Question) [][]rules.Question {
-	var groups [][]rules.Question
-	for _, q := range questions {
-		i := slices.IndexFunc(groups, func(group []rules.Question) bool { return group[0].Repo.Key() == q.Repo.Key() })
-		if i < 0 {
-			groups = append(groups, []rules.Question{q})
-		} else {
-			groups[i] = append(groups[i], q)
-		}
+	if len(b) == 0 || !f.Source.Detailed() {
+		return
 	}
-	return groups
-}
-
-// Call makes one call of the tool, for up to 100 numbers or for none.
-func (f *Finder) Call(ctx context.Context, repo schema.Repo, numbers ...int) (*schema.Result, *schema.Error) {
-	req := schema.Request{Repo: repo, State: schema.Open, Limit: 1, BelievedOpen: append([]int{}, numbers...)}
-	answer, failure := call(ctx, f, repo, func(ctx context.Context) (github.Answer, error) { return f.Source.Ask(ctx, req, "") })
-	return answer.Result, failure
-}
-
-func (f *Finder) readStates(ctx context.Context, repo schema.Repo, numbers []int) []rules.Fact {
-	return f.read(ctx, github.ToolOnly(f.Source), repo, numbers)
-}
-
-func (f *Finder) readDetails(ctx context.Context, repo schema.Repo, numbers []int) []rules.Fact {
-	return f.read(ctx, f.Source, repo, numbers)
-}
-
-func (f *Finder) read(ctx context.Context, source github.Source, repo schema.Repo, numbers []int) []rules.Fact {
-	found, failure := call(ctx, f, repo, func(ctx context.Context) (github.Found, error) {
-		return source.Find(ctx, github.Query{Repo: repo, Numbers: numbers})
-	})
-	if failure != nil {
-		return failed(repo, numbers, failure)
+	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+	defer cancel()
+	l, err := branches(ctx)
+	if err != nil {
+		return
 	}
-	var facts []rules.Fact
-	for _, p := range found.Pulls {
-		fact := factOf(p)
-		fact.CheckedAt = found.CheckedAt
-		fact.Newest = found.Newest
-		facts = append(facts, fact)
+	for _, fact := range b {
+		fact.Unpushed = l.unpushed(ctx, fact.Pull)
 	}
-	return facts
-}
-
-func (f *Finder) find(ctx context.Context, q github.Query) (github.Found, *schema.Error) {
-	return call(ctx, f, q.Repo, func(ctx context.Context) (github.Found, error) { return f.Source.Find(ctx, q) })
-}
-
-func factOf(p github.Pull) rules.Fact {
-	state := rules.State(strings.ToLower(string(p.State)))
-	if state == "" {
-		state = rules.State(p.Doubt)
-	}
-	return rules.Fact{
-		Ref: p.Ref, State: state, MergedAt: p.MergedAt,
-		Created: p.Created, EndedAt: p.Ended, Base: p.Base, Head: p.Head, Carried: p.Carried,
-	}
-}
-
-func failed(repo schema.Repo, numbers []int, failure *schema.Error) []rules.Fact {
-	var facts []rules.Fact
-	for _, number := range numbers {
-		facts = append(facts, rules.Fact{Ref: schema.Ref{Repo: repo, Number: number}, Failure: failure})
-	}
-	return facts
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/rules"
 	"stillopen/github"
 	"stillopen/schema"
 )
@@ -26,17 +25,17 @@ func (allOpen) Ask(_ context.Context, req schema.Request, _ string) (github.Answ
 
 func TestARepositoryHasAllItsVerdictsOrNone(t *testing.T) {
 	good, bad := schema.Repo{Owner: "acme", Name: "good"}, schema.Repo{Owner: "acme", Name: "bad"}
-	var list []rules.Question
+	var list []facts.Question
 	for n := 1; n <= 250; n++ {
-		list = append(list, rules.Question{Ref: schema.Ref{Repo: bad, Number: 500 + n}}, rules.Question{Ref: schema.Ref{Repo: good, Number: n}})
+		list = append(list, facts.Question{Ref: schema.Ref{Repo: bad, Number: 500 + n}}, facts.Question{Ref: schema.Ref{Repo: good, Number: n}})
 	}
-	known := (&facts.Finder{Source: github.ToolOnly(allOpen{}), Timeout: time.Minute}).States(t.Context(), list)
+	known := (&facts.Finder{Source: github.ToolOnly(allOpen{}), Timeout: time.Minute}).AllOrNone(t.Context(), list)
 	for _, ref := range list {
 		f := known.Of(ref.Ref)
 		if ref.Repo == bad && (f.Failure == nil || f.Failure.Code != schema.Internal || f.State != "") {
 			t.Fatalf("after one failed call of three: %+v", f)
 		}
-		if ref.Repo == good && (f.Failure != nil || f.State != rules.Open) {
+		if ref.Repo == good && (f.Failure != nil || f.State != github.Open) {
 			t.Fatalf("beside a failed repository: %+v", f)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"stillopen/cmd/stillopen/internal/git"
-	"stillopen/cmd/stillopen/internal/rules"
+	"stillopen/github"
 )
 
 // A Push is a commit, and where it goes.
@@ -19,67 +19,101 @@ type Push struct {
 	LongLived bool
 }
 
-func namesIn(branches *git.Branches) rules.Names {
-	return rules.Names{Heads: branches.Heads, Globs: branches.Settings("stillopen.longlived")}
-}
-
 // LocalPush returns what git would push for a local branch, or for HEAD.
 func (f *Finder) LocalPush(ctx context.Context, name string) (Push, error) {
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
-	branches, err := f.listBranches(ctx)
+	l, err := f.localBranches(ctx)
 	if err != nil {
 		return Push{}, err
 	}
-	branch, err := branches.Local(name)
+	branch, err := l.Local(name)
 	if err != nil {
 		return Push{}, err
 	}
-	to, err := branches.Destination(ctx, branch.Name)
-	return Push{Destination: to, Tip: branch.Tip, From: branch.Name, LongLived: namesIn(branches).LongLived(to.Name)}, err
+	to, err := l.Destination(ctx, branch.Name)
+	return Push{Destination: to, Tip: branch.Tip, From: branch.Name, LongLived: l.names.LongLived(to.Name)}, err
+}
+
+// A PushedBranch is what was learned of a branch that git is about to push.
+type PushedBranch struct {
+	Branch
+	Contained bool // the ended pull request that it carries holds all of it
+	OutOfTime bool // that is why it has an Err
 }
 
 // Pushed looks up the branches that git is pushing to a remote, but for those
 // that are long-lived by their names. Each push has a Name, and a Tip or else a
 // From. The newest go first, since there may not be time for all.
-func (f *Finder) Pushed(ctx context.Context, pushes []Push, remote, url string) ([]Branch, error) {
-	pushes, err := f.complete(ctx, pushes, remote, url)
+func (f *Finder) Pushed(ctx context.Context, pushes []Push, remote, url string) ([]PushedBranch, error) {
+	pushes, err := f.placePushes(ctx, pushes, remote, url)
 	if err != nil {
 		return nil, err
 	}
-	found := make([]Branch, len(pushes))
-	errs := make([]error, len(pushes))
-	f.each(len(pushes), func(i int) {
-		found[i], errs[i] = f.Branch(ctx, pushes[i])
-		found[i].Err = f.addRescue(ctx, &found[i])
-		found[i].OutOfTime = found[i].Err != nil && ctx.Err() != nil
+	chunks := slices.Collect(slices.Chunk(pushes, github.MaxBranches))
+	found := make([][]PushedBranch, len(chunks))
+	errs := make([]error, len(chunks))
+	f.each(len(chunks), func(i int) {
+		var branches []Branch
+		branches, errs[i] = f.lookUp(ctx, chunks[i], false)
+		for _, b := range branches {
+			found[i] = append(found[i], f.compare(ctx, b))
+		}
 	})
-	return found, cmp.Or(errs...)
+	return slices.Concat(found...), cmp.Or(errs...)
 }
 
-func (f *Finder) complete(ctx context.Context, pushes []Push, remote, url string) ([]Push, error) {
+// compare learns what a push adds to the ended pull request that it carries, if any.
+func (f *Finder) compare(ctx context.Context, b Branch) PushedBranch {
+	pushed := PushedBranch{Branch: b}
+	if b.Pull.HasEnded() {
+		contained, err := f.headHolds(ctx, b.Pull.Pull, b.Push.Tip)
+		pushed.Contained = contained
+		pushed.doubt(err)
+	}
+	if b.Pull.State == github.Merged && !pushed.Contained {
+		f.newSurvey(ctx, b.Repo).findLate(ctx, batch{&pushed.Pull})
+	}
+	pushed.OutOfTime = pushed.Err != nil && ctx.Err() != nil
+	return pushed
+}
+
+func (f *Finder) headHolds(ctx context.Context, p github.Pull, commit string) (bool, error) {
 	clone, err := f.Clone(ctx)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	repo, err := clone.PushedTo(ctx, remote, url)
+	head, err := clone.Find(ctx, p.Head)
+	if head == "" {
+		return false, err
+	}
+	return clone.Holds(ctx, head, commit)
+}
+
+// placePushes gives each push its repository and its tip, and sorts them.
+func (f *Finder) placePushes(ctx context.Context, pushes []Push, remote, url string) ([]Push, error) {
+	l, err := f.localBranches(ctx)
 	if err != nil {
 		return nil, err
 	}
-	pushes = slices.DeleteFunc(pushes, func(p Push) bool { return f.longLived(ctx, p.Name) })
+	repo, err := l.PushedTo(ctx, remote, url)
+	if err != nil {
+		return nil, err
+	}
+	pushes = slices.DeleteFunc(pushes, func(p Push) bool { return l.names.LongLived(p.Name) })
 	tips := make([]string, len(pushes))
 	for i := range pushes {
 		p := &pushes[i]
 		p.Repo = repo
 		if p.Tip == "" {
-			if p.Tip, err = clone.Commit(ctx, p.From); err != nil {
+			if p.Tip, err = l.Commit(ctx, p.From); err != nil {
 				return nil, err
 			}
 		}
 		tips[i] = p.Tip
 	}
 	if len(pushes) > 1 {
-		tips, err = clone.NewestFirst(ctx, tips)
+		tips, err = l.NewestFirst(ctx, tips)
 		slices.SortStableFunc(pushes, func(a, b Push) int { return slices.Index(tips, a.Tip) - slices.Index(tips, b.Tip) })
 	}
 	return pushes, err

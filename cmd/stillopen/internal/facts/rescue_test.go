@@ -7,7 +7,7 @@ import (
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git/gittest"
-	"stillopen/cmd/stillopen/internal/rules"
+	"stillopen/cmd/stillopen/internal/landing"
 	"stillopen/github/githubtest"
 	"stillopen/schema"
 )
@@ -47,9 +47,9 @@ func (m merge) lookUp(t *testing.T) facts.Branch {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, err := finder.Current(t.Context(), push, rules.When{})
-	if standing, _ := b.Standing(); err != nil || standing != rules.Carries {
-		t.Fatalf("%+v: %v, %v, %v", m, standing, err, b.Err)
+	b, err := finder.Branch(t.Context(), push, facts.Question{Follow: facts.Always()})
+	if relation, _ := b.Relation(); err != nil || relation != landing.Carries {
+		t.Fatalf("%+v: %v, %v, %v", m, relation, err, b.Err)
 	}
 	return b
 }
@@ -62,7 +62,8 @@ func TestWhatARescueNames(t *testing.T) {
 		{"origin", "fix", "main", true}:    "Start a new branch",
 		{"origin", "fix", "v2", true}:      "Start a new branch", // the clone's copy of v2 shows which commits are the branch's own
 	} {
-		if got := m.lookUp(t).WayOut(); !strings.Contains(got, want) {
+		pull := m.lookUp(t).Pull
+		if got := pull.Late.WayOut(pull.Pull); !strings.Contains(got, want) {
 			t.Errorf("%+v: %s", m, got)
 		}
 	}

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/rules"
+	"stillopen/cmd/stillopen/internal/landing"
 	"stillopen/github"
 	"stillopen/github/githubtest"
 	"stillopen/schema"
@@ -41,25 +42,53 @@ func (s *shop) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // newShop reads pull requests such as "11 a>main 5", which merged from a into
-// main at minute 5. One with no minute is open. Marks may follow: closed,
-// stacked, fork, or new for one that was created two months later.
+// main at minute 5. One with no minute is open. Marks may follow:
+//
+//	closed     it did not merge
+//	stacked    it is in one of GitHub's own stacks
+//	fork       it is a stranger's
+//	same       it has the same head as any other with this mark
+//	new        it was opened two months later
+//	opened=7   it was opened at that minute
+//	forced=7   its head was force-pushed
+//	deleted=7  its base was deleted
 func newShop(t *testing.T, pulls string) (*shop, *facts.Finder) {
 	t.Helper()
 	s, noon := &shop{GitHub: githubtest.New()}, time.Date(2026, 8, 2, 12, 0, 0, 0, time.UTC)
+	at := func(minute string) time.Time {
+		after, err := time.ParseDuration(minute + "m")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return noon.Add(after)
+	}
 	s.Put("zed/shop")
 	for line := range strings.SplitSeq(pulls, ",") {
-		p := githubtest.PullRequest{State: "OPEN", CreatedAt: noon, Stacked: strings.Contains(line, "stacked")}
-		var minute time.Duration
-		if _, err := fmt.Sscan(strings.Replace(line, ">", " ", 1), &p.Number, &p.HeadRefName, &p.BaseRefName, &minute); err == nil {
-			p.State, p.MergedAt = "MERGED", noon.Add(minute*time.Minute)
-		}
-		switch {
-		case strings.Contains(line, "closed"):
-			p.State = "CLOSED"
-		case strings.Contains(line, "fork"):
-			p.HeadRepo = "zed/shop"
-		case strings.Contains(line, "new"):
-			p.CreatedAt = noon.AddDate(0, 2, 0)
+		p := githubtest.PullRequest{State: "OPEN", CreatedAt: noon}
+		words := strings.Fields(line)
+		p.Number, _ = strconv.Atoi(words[0])
+		p.HeadRefName, p.BaseRefName, _ = strings.Cut(words[1], ">")
+		for _, word := range words[2:] {
+			switch mark, minute, _ := strings.Cut(word, "="); mark {
+			case "closed":
+				p.State = "CLOSED"
+			case "stacked":
+				p.Stacked = true
+			case "fork":
+				p.HeadRepo = "zed/shop"
+			case "same":
+				p.HeadRefOid = strings.Repeat("b", 40)
+			case "new":
+				p.CreatedAt = noon.AddDate(0, 2, 0)
+			case "opened":
+				p.CreatedAt = at(minute)
+			case "forced":
+				p.ForcePushedAt = at(minute)
+			case "deleted":
+				p.BaseDeletedAt = at(minute)
+			default:
+				p.State, p.MergedAt = "MERGED", at(word)
+			}
 		}
 		s.Put("acme/shop", p)
 	}
@@ -71,11 +100,11 @@ func inShop(number int) schema.Ref {
 	return schema.Ref{Repo: schema.Repo{Owner: "acme", Name: "shop"}, Number: number}
 }
 
-func follow(t *testing.T, finder *facts.Finder, numbers ...int) rules.Fact {
+func follow(t *testing.T, finder *facts.Finder, numbers ...int) facts.Fact {
 	t.Helper()
-	var questions []rules.Question
+	var questions []facts.Question
 	for _, number := range numbers {
-		questions = append(questions, rules.Question{Ref: inShop(number), Follow: rules.Always()})
+		questions = append(questions, facts.Question{Ref: inShop(number), Follow: facts.Always()})
 	}
 	return finder.Pulls(t.Context(), questions).Of(inShop(numbers[0]))
 }
@@ -86,89 +115,133 @@ func TestWhereTheWorkIs(t *testing.T) {
 		for i := range steps {
 			pulls += fmt.Sprintf(", %d s%d>s%d %d", 20+i, i, i+1, 2+i)
 		}
+		return pulls + fmt.Sprintf(", 40 s%d>main 30", steps)
+	}
+	children := func(count int, base string) (pulls string) {
+		for i := range count {
+			pulls += fmt.Sprintf("%d c%[1]d>%s 1, ", 100+i, base)
+		}
 		return pulls
 	}
 	for _, tc := range []struct {
 		pulls, want string
 		requests    int32
 	}{
+		// The base is long-lived.
 		{"12 b>main 5", "arrived: merged into main", 1},
 		{"12 b>main", "on-its-way: would merge into main", 1},
-		{"11 a>main 1, 12 b>a 5 closed", "closed: did not merge into a", 1},
-		{"11 a>main 1", "not-found: could not be checked", 1},
-		{"12 b>v2 5", "arrived: merged into v2", 2},
+		{"12 b>main 5 closed deleted=5", "closed: did not merge into main", 1},
+		{"12 b>v2 5", "arrived: merged into v2", 1},
 		{"11 develop>main 1, 12 b>develop 5", "arrived: merged into develop", 1},
-		{"10 d>qa 2, 11 qa>main 3, 12 b>qa 5", "stranded", 3},
-		{"9 c>qa 1, 10 d>qa 2, 11 qa>main 3, 12 b>qa 5", "arrived: merged into qa", 2},
+		{children(2, "qa") + "10 qa>main 2, 11 qa>main 3, 12 b>qa 5", "arrived: merged into qa", 2},
+		{children(1, "qa") + "10 qa>main 2, 11 qa>main 3, 12 b>qa 5", "stranded", 3},
+		{children(8, "qa") + "11 qa>main 3, 12 b>qa 5", "stranded", 3},
+		{children(9, "qa") + "12 b>qa 5", "arrived: merged into qa", 2},
+		{children(9, "qa") + "11 qa>main 3, 12 b>qa 5", "stranded", 3},
+		{children(8, "qa") + "12 b>qa 5", "unknown: merged into qa, which no pull request takes further; if that branch is long-lived, say so with --long-lived", 3},
 
+		// A parent took it along, or may have.
+		{"11 a>main 9, 12 b>a 5", "arrived: merged into a, then acme/shop#11 merged into main", 3},
+		{"11 a>main 5.167, 12 b>a 5", "arrived", 3},
+		{"11 a>main 5.15, 12 b>a 5", "unknown: merged into a, and acme/shop#11 may not have taken it along from there; `stillopen stranded --fetch`", 3},
+		{"11 a>main 5, 12 b>a 5", "unknown", 3},
+		{"11 a>main 9 forced=3, 12 b>a 5", "arrived", 3},
+		{"11 a>main 9 forced=5, 12 b>a 5", "unknown", 3},
+		{"12 b>a 5, 13 a>main 9 opened=7", "unknown", 3},
+		{"11 a>main 1, 12 b>a 5, 13 a>main 9", "arrived: merged into a, then acme/shop#13 merged into main", 3},
+		{"10 z>main 1, 11 a>z 9, 12 b>a 5", "stranded: merged into a, then acme/shop#11 merged into z, which goes nowhere: it is the branch of acme/shop#10", 4},
+		{"10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>main", "on-its-way", 4},
+		{"10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>main 20", "arrived", 4},
+		{"8 y>main 30, 9 a>y 20, 10 z>main 1, 11 a>z 9, 12 b>a 5", "arrived: merged into a, then acme/shop#9 merged into y, then acme/shop#8", 4},
+		{"11 a>b 5, 12 b>a 5", "unknown", 3},
+		{chain(5), "arrived", 8},
+		{chain(7), "unknown: merged into s0, then", 8},
+
+		// The base is open, dead, or new under an old name.
+		{"11 a>main, 12 b>a", "on-its-way: would merge into a, then acme/shop#11 would merge into main", 2},
+		{"11 a>main, 12 b>a 5", "on-its-way: merged into a, then acme/shop#11 would merge into main", 3},
+		{"11 a>main 1, 12 b>a 5, 13 a>main", "on-its-way", 3},
 		{"11 a>main 1, 12 b>a 5", "stranded: merged into a, which goes nowhere: it is the branch of acme/shop#11, which merged at 2026-08-02T12:01:00Z", 3},
 		{"11 a>main 1, 12 b>a", "stranded: would merge into a, which goes nowhere", 3},
 		{"11 a>main 9 closed, 12 b>a 5", "stranded: merged into a, which goes nowhere: it is the branch of acme/shop#11, which was closed", 3},
 		{"11 a>main 1, 12 b>a new", "on-its-way: would merge into a", 2},
-		{"11 a>main 1 fork, 12 b>a 5", "arrived: merged into a", 2},
-		{"11 a>main 1, 12 b>a 5 stacked", "arrived", 3},
-		{"11 a>main 1, 12 b>a stacked", "on-its-way", 3},
+		{"11 a>main 1, 12 b>a 99999 new", "unknown", 3},
+		{"11 a>main 1 fork, 12 b>a 5", "unknown", 3},
 
-		{"11 a>main 5, 12 b>a 5", "arrived: merged into a, which merged into main through acme/shop#11", 2},
-		{"11 a>main, 12 b>a 5", "on-its-way: merged into a, which would merge into main through acme/shop#11", 2},
-		{"11 a>main 1, 12 b>a 5, 13 a>main", "on-its-way", 2},
-		{"11 a>main 1, 12 b>a 5, 13 a>main 9", "arrived: merged into a, which merged into main through acme/shop#13", 2},
-		{"10 z>main 1, 11 a>z 9, 12 b>a 5", "stranded: merged into a, which merged into z through acme/shop#11, which goes nowhere: it is the branch of acme/shop#10", 4},
+		// Something else takes it on.
+		{"11 a>main 1, 12 b>a 5 stacked", "arrived: merged into a, in a stack", 3},
+		{"11 a>main 5, 12 b>a 5 stacked", "arrived", 3},
+		{"11 a>main 1, 12 b>a stacked", "on-its-way", 3},
 		{"10 z>main 1, 11 a>z 9 stacked, 12 b>a 5", "arrived", 4},
-		{"10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>main", "on-its-way", 3},
-		{"10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>main 20", "arrived", 3},
-		{"10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>y 20", "stranded", 5},
-		{"11 a>b 5, 12 b>a 5", "unknown", 3},
-		{chain(5), "arrived", 7},
-		{chain(6), "unknown", 8},
+		{"11 a>main 1, 12 b>a 5 same, 13 b>main 9 same", "arrived: merged into a, then acme/shop#13 merged into main", 2},
+		{"11 a>main 1, 12 b>a 5 same, 13 b>main same", "on-its-way", 3},
+		{"11 a>main 1, 12 b>a 5 same, 13 b>main 9 same closed", "stranded", 3},
+		{"11 a>main 1, 12 b>a 5, 13 b>main 9", "unknown: merged into a, which goes nowhere, but acme/shop#13 came from the same branch", 3},
+
+		// It was closed.
+		{"11 a>main 1, 12 b>a 5 closed", "closed: did not merge into a", 3},
+		{"11 a>main 1, 12 b>a 5 closed deleted=4.5", "stranded: did not merge into a: GitHub closed it when that branch was deleted", 3},
+		{"11 a>main 1, 12 b>a 5 closed deleted=5.5 stacked", "stranded", 3},
+		{"11 a>main 1, 12 b>a 5 closed deleted=7", "closed", 3},
+		{"11 a>main 1, 12 b>a 5 closed deleted=3", "closed", 3},
+		{"11 a>main 1, 12 b>a 5 closed deleted=5, 13 b>main", "closed", 2},
 	} {
 		s, finder := newShop(t, tc.pulls)
-		place := follow(t, finder, 12).Place()
+		place := follow(t, finder, 12).Place
 		got := string(place.Where) + ": " + place.Why(strings.Clone)
-		if !strings.HasPrefix(got, tc.want) || s.requests.Load() != tc.requests || (place.Dead.Number != 0) != (place.Where == rules.Stranded) {
+		hasDeadBase := strings.Contains(got, "it is the branch of")
+		if !strings.HasPrefix(got, tc.want) || s.requests.Load() != tc.requests || (place.Through() != 0) != hasDeadBase {
 			t.Errorf("%s: %s, in %d requests", tc.pulls, got, s.requests.Load())
 		}
 	}
 }
 
-func TestADoubtOnTheWayStrandsNothing(t *testing.T) {
-	// The catch-up through y, which would have arrived, is what each failure hides.
-	for _, refuse := range []string{`"branch0":"a"`, `"branch0":"z"`, `"branch0":"y"`, "stack{"} {
-		s, finder := newShop(t, "10 z>main 1, 11 a>z 9, 12 b>a 5, 13 a>y 20")
-		s.refuse = refuse
-		if f := follow(t, finder, 12); f.Place().Where != rules.Unknown || f.Failure == nil || f.State != rules.Merged {
-			t.Errorf("%s: %s, %v", refuse, f.Place().Where, f.Failure)
+func TestADoubtOnTheWayIsNeitherStrandedNorClear(t *testing.T) {
+	for _, tc := range []struct{ pulls, refuse string }{
+		{"10 z>main 1, 11 a>z 9, 12 b>a 5", `:"a"`},
+		{"10 z>main 1, 11 a>z 9, 12 b>a 5", `:"z"`},
+		{"11 a>main 1, 12 b>a 5", "timelineItems"},
+		{"11 a>main 9, 12 b>a 5", "timelineItems"},
+		{"11 a>main 1, 12 b>a 5 closed", "timelineItems"},
+		{"11 a>main 1, 12 b>a 5 closed deleted=5", `:"b"`},
+	} {
+		s, finder := newShop(t, tc.pulls)
+		s.refuse = tc.refuse
+		if f := follow(t, finder, 12); f.Place.Where != landing.Unknown || f.Failure == nil || !f.HasEnded() {
+			t.Errorf("%+v: %s, %v", tc, f.Place.Where, f.Failure)
 		}
 	}
-	crowd := "12 b>a 5, 11 a>main 1 new"
-	for n := range 100 {
-		crowd += fmt.Sprintf(", %d a>main 1 fork", 100+n)
-	}
-	if _, finder := newShop(t, crowd); follow(t, finder, 12).Place().Where != rules.Unknown {
-		t.Error("an ended pull request behind the first page could have taken it on")
+	for _, name := range []string{"a", "b"} {
+		crowd := "12 b>a 5, 11 a>main 1"
+		for n := range 101 {
+			crowd += fmt.Sprintf(", %d %s>main fork", 100+n, name)
+		}
+		if _, finder := newShop(t, crowd); follow(t, finder, 12).Place.Where != landing.Unknown {
+			t.Errorf("a pull request of %s behind the first page could have taken it on", name)
+		}
 	}
 }
 
-func TestOnlyGitHubComIsAskedAboutStacks(t *testing.T) {
+func TestAServerWithNoStacksStillStrands(t *testing.T) {
 	s, finder := newShop(t, "11 a>main 1, 12 b>a 5")
-	s.refuse, finder.Host = "stack{", "git.example.com"
-	if where := follow(t, finder, 12).Place().Where; where != rules.Stranded {
+	s.Lack("stack")
+	if where := follow(t, finder, 12).Place.Where; where != landing.Stranded {
 		t.Error(where)
-	}
-}
-
-func TestABaseIsAskedAboutOnce(t *testing.T) {
-	s, finder := newShop(t, "1 a>qa 1, 2 b>qa 1, 3 c>qa 1, 4 d>main 1")
-	if follow(t, finder, 1, 2, 3, 4); s.requests.Load() != 2 {
-		t.Error(s.requests.Load())
 	}
 }
 
 func TestAStackThatCannotBeReadStrandsNothing(t *testing.T) {
 	s, finder := newShop(t, "11 a>main 1, 12 b>a 5")
 	s.damage = strings.NewReplacer(`"stack":null`, `"stack":7`)
-	if where := follow(t, finder, 12).Place().Where; where != rules.Unknown {
+	if where := follow(t, finder, 12).Place.Where; where != landing.Unknown {
 		t.Error(where)
+	}
+}
+
+func TestManyPullRequestsShareEachRequest(t *testing.T) {
+	s, finder := newShop(t, "1 a>qa 1, 2 b>qa 1, 3 c>wip 1, 4 d>main 1")
+	if follow(t, finder, 1, 2, 3, 4); s.requests.Load() != 3 {
+		t.Error(s.requests.Load())
 	}
 }
 
@@ -176,8 +249,8 @@ func TestABaseOfTheSameNameInAnotherRepositoryIsAnotherBranch(t *testing.T) {
 	s, finder := newShop(t, "11 a>main 1, 12 b>a")
 	s.Put("zed/shop", githubtest.PullRequest{Number: 12, State: "OPEN", BaseRefName: "a"})
 	other := schema.Ref{Repo: schema.Repo{Owner: "zed", Name: "shop"}, Number: 12}
-	known := finder.Pulls(t.Context(), []rules.Question{{Ref: inShop(12), Follow: rules.Always()}, {Ref: other, Follow: rules.Always()}})
-	if ours, theirs := known.Of(inShop(12)).Place().Where, known.Of(other).Place().Where; ours != rules.Stranded || theirs != rules.OnItsWay {
+	known := finder.Pulls(t.Context(), []facts.Question{{Ref: inShop(12), Follow: facts.Always()}, {Ref: other, Follow: facts.Always()}})
+	if ours, theirs := known.Of(inShop(12)).Place.Where, known.Of(other).Place.Where; ours != landing.Stranded || theirs != landing.OnItsWay {
 		t.Error(ours, theirs)
 	}
 }

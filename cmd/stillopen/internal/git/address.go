@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"strings"
+	"sync"
 
 	"stillopen/cmd/stillopen/internal/program"
 	"stillopen/schema"
@@ -71,7 +72,7 @@ func (c *Clone) repoAt(ctx context.Context, remoteURL string) (schema.Repo, erro
 	case !strings.Contains(u.Scheme, "ssh"):
 		return schema.Repo{}, nil
 	}
-	name, err := sshHost(ctx, u.Hostname())
+	name, err := c.sshHost(ctx, u.Hostname())
 	if err != nil || !c.isHost(name) {
 		return schema.Repo{}, err
 	}
@@ -99,13 +100,16 @@ func (c *Clone) isHost(name string) bool {
 }
 
 // sshHost resolves an alias in the user's SSH configuration, as people with two
-// accounts have. It connects to nothing.
-func sshHost(ctx context.Context, alias string) (string, error) {
-	config, err := program.New(ctx, "", "ssh", "-G", "--", alias).Text()
-	for line := range strings.Lines(config) {
-		if name, ok := strings.CutPrefix(line, "hostname "); ok {
-			return strings.TrimSpace(name), nil
+// accounts have. It connects to nothing, and runs ssh once for each alias.
+func (c *Clone) sshHost(ctx context.Context, alias string) (string, error) {
+	resolve, _ := c.aliases.LoadOrStore(alias, sync.OnceValues(func() (string, error) {
+		config, err := program.New(ctx, "", "ssh", "-G", "--", alias).Text()
+		for line := range strings.Lines(config) {
+			if name, ok := strings.CutPrefix(line, "hostname "); ok {
+				return strings.TrimSpace(name), nil
+			}
 		}
-	}
-	return alias, err
+		return alias, err
+	}))
+	return resolve.(func() (string, error))()
 }

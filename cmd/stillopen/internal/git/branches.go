@@ -17,21 +17,45 @@ var ErrNoBranch = errors.New("HEAD is detached, or its branch has no commit yet;
 // for concurrent use.
 type Branches struct {
 	*Clone
-	all   []Branch
+	All   []Branch
 	Heads []string // the names that the remotes' HEADs point to
 }
 
 // A Branch is a local branch, or the clone's copy of a remote's.
 type Branch struct {
-	Name string // without the remote's
-	Tip  string
-
-	local, current bool
+	Remote  string // "" for a local one
+	Name    string // without the remote's
+	Tip     string
+	Current bool
 }
 
 // Branches lists the branches.
 func (c *Clone) Branches(ctx context.Context) (*Branches, error) {
-	list, err := c.git(ctx, "for-each-ref", "--format=%(HEAD)\t%(objectname)\t%(refname)\t%(symref)", "refs/heads", "refs/remotes")
+	return c.listBranches(ctx, "refs/heads", "refs/remotes")
+}
+
+// Holders lists the remotes' branches that hold any of some commits.
+func (c *Clone) Holders(ctx context.Context, ids []string) ([]Branch, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	var args []string
+	for _, id := range ids {
+		args = append(args, "--contains="+id)
+	}
+	holders, err := c.listBranches(ctx, append(args, "refs/remotes")...)
+	if err != nil {
+		return nil, err
+	}
+	return holders.All, nil
+}
+
+func (c *Clone) listBranches(ctx context.Context, args ...string) (*Branches, error) {
+	const format = "--format=%(HEAD)\t%(objectname)\t%(refname)\t%(symref)"
+	list, err := c.git(ctx, append([]string{"for-each-ref", format}, args...)...)
+	if err != nil {
+		return nil, err
+	}
 	b := &Branches{Clone: c}
 	for line := range strings.Lines(list) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
@@ -39,39 +63,50 @@ func (c *Clone) Branches(ctx context.Context) (*Branches, error) {
 			return nil, fmt.Errorf("git for-each-ref printed %s", text.Quote(line))
 		}
 		mark, tip, ref, target := fields[0], fields[1], fields[2], fields[3]
-		name, local := c.branchName(ref)
-		if !local && name == "HEAD" && target != "" {
-			name, _ = c.branchName(target)
+		remote, name := c.splitRef(ref)
+		if remote != "" && name == "HEAD" && target != "" {
+			_, name = c.splitRef(target)
 			b.Heads = append(b.Heads, name)
 			continue
 		}
-		b.all = append(b.all, Branch{Name: name, Tip: tip, local: local, current: mark == "*"})
+		b.All = append(b.All, Branch{Remote: remote, Name: name, Tip: tip, Current: mark == "*"})
 	}
-	return b, err
+	return b, nil
 }
 
-func (c *Clone) branchName(ref string) (name string, local bool) {
+func (c *Clone) splitRef(ref string) (remote, name string) {
 	if name, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
-		return name, true
+		return "", name
 	}
 	ref = strings.TrimPrefix(ref, "refs/remotes/")
 	for _, r := range slices.Backward(c.remotes) { // a remote's name may hold a slash, and extend another's
 		if name, ok := strings.CutPrefix(ref, r.name+"/"); ok {
-			return name, false
+			return r.name, name
 		}
 	}
-	_, name, _ = strings.Cut(ref, "/")
-	return name, false
+	remote, name, _ = strings.Cut(ref, "/")
+	return remote, name
+}
+
+// Tips returns the last commits of the branches that fit.
+func (b *Branches) Tips(fits func(Branch) bool) []string {
+	var tips []string
+	for _, branch := range b.All {
+		if fits(branch) {
+			tips = append(tips, branch.Tip)
+		}
+	}
+	return tips
 }
 
 // Local returns the local branch of that name, or for HEAD the current one.
 func (b *Branches) Local(name string) (Branch, error) {
-	i := slices.IndexFunc(b.all, func(branch Branch) bool {
-		return branch.local && (branch.Name == name || name == "HEAD" && branch.current)
+	i := slices.IndexFunc(b.All, func(branch Branch) bool {
+		return branch.Remote == "" && (branch.Name == name || name == "HEAD" && branch.Current)
 	})
 	switch {
 	case i >= 0:
-		return b.all[i], nil
+		return b.All[i], nil
 	case name == "HEAD":
 		return Branch{}, ErrNoBranch
 	default:
@@ -87,7 +122,7 @@ func (b *Branches) FreeName(stem string) string {
 		takes := func(other Branch) bool {
 			return strings.HasPrefix(strings.ToLower(other.Name)+"/", strings.ToLower(name)+"/")
 		}
-		if !slices.ContainsFunc(b.all, takes) {
+		if !slices.ContainsFunc(b.All, takes) {
 			return name
 		}
 	}

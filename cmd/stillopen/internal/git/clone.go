@@ -1,8 +1,9 @@
 // Package git asks a clone which repository it is of, where a branch is pushed,
-// and which commits are a branch's own.
+// which commits are a branch's own, and whether a branch has some work.
 //
-// It runs git 2.34 or later, changes nothing, and connects to nothing. When git
-// or ssh fails, its error is returned and nothing is guessed.
+// It runs git 2.34 or later. Unless it is told to fetch, it changes nothing and
+// connects to nothing. When git or ssh fails, its error is returned and nothing
+// is guessed.
 package git
 
 import (
@@ -10,6 +11,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"stillopen/cmd/stillopen/internal/program"
 )
@@ -23,12 +25,13 @@ type Clone struct {
 	dir, host string
 	config    map[string][]string
 	remotes   []*remote // by name
+	aliases   *sync.Map // see sshHost
 }
 
 // Open reads the clone that dir is in, or with "" the working directory. Only
 // what is on the GitHub host counts as a repository.
 func Open(ctx context.Context, dir, host string) (*Clone, error) {
-	c := &Clone{dir: dir, host: host, config: map[string][]string{}}
+	c := &Clone{dir: dir, host: host, config: map[string][]string{}, aliases: new(sync.Map)}
 	config, err := c.git(ctx, "config", "--list", "-z")
 	for entry := range strings.SplitSeq(config, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")

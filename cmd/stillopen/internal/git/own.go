@@ -2,16 +2,10 @@ package git
 
 import (
 	"context"
-	"time"
+	"slices"
+	"strconv"
+	"strings"
 )
-
-// A Commit is one of a branch's own.
-type Commit struct {
-	ID       string
-	Authored time.Time
-	Merge    bool
-	Shared   bool // a remote has it on a branch of another name
-}
 
 // Own is what a branch adds to those that it could have started from.
 type Own struct {
@@ -24,20 +18,17 @@ type Own struct {
 }
 
 // Own returns the commits on the first-parent line of tip that are not on that
-// of any base, local or remote. name is that of tip's branch on a remote.
+// of any base, local or remote.
 //
 // Plain ancestry would not do: a merge commit makes a branch's commits the
 // ancestors of its base, and they are still its own. git 2.36 has
 // --exclude-first-parent-only for this, and Ubuntu 22.04 has git 2.34.
-func (b *Branches) Own(ctx context.Context, tip, name string, isBase func(name string) bool) (own Own, err error) {
-	var baseTips, otherTips []string
-	for _, branch := range b.all {
+func (b *Branches) Own(ctx context.Context, tip string, isBase func(name string) bool) (own Own, _ error) {
+	var baseTips []string
+	for _, branch := range b.All {
 		if isBase(branch.Name) {
 			own.Bases = append(own.Bases, branch.Name)
 			baseTips = append(baseTips, branch.Tip)
-		}
-		if !branch.local && branch.Name != name {
-			otherTips = append(otherTips, branch.Tip)
 		}
 	}
 	w, err := b.walk(ctx, tip, baseTips)
@@ -45,18 +36,20 @@ func (b *Branches) Own(ctx context.Context, tip, name string, isBase func(name s
 		return Own{}, err
 	}
 	own.Commits = w.line
-	if !w.met || w.baseEnded && b.isShallow(ctx) {
+	if !w.met || w.baseEnded && b.IsShallow(ctx) {
 		own.Bases = nil
 	}
-	unshared, err := b.CountBeyond(ctx, tip, len(own.Commits), otherTips...)
-	for i := range own.Commits {
-		own.Commits[i].Shared = i >= unshared
-	}
-	return own, err
+	return own, nil
 }
 
-// isShallow reports whether a fetch may have cut the history short.
-func (c *Clone) isShallow(ctx context.Context) bool {
-	answer, _ := c.git(ctx, "rev-parse", "--is-shallow-repository") // if git fails, it may have
-	return answer != "false\n"
+// Unshared returns the own commits of a branch that no remote has on a branch of another name.
+func (b *Branches) Unshared(ctx context.Context, own Own, name string) ([]Commit, error) {
+	if len(own.Commits) == 0 {
+		return nil, nil
+	}
+	others := b.Tips(func(other Branch) bool { return other.Remote != "" && other.Name != name })
+	revisions := slices.Concat([]string{own.Commits[0].ID}, not(others))
+	most := "--max-count=" + strconv.Itoa(len(own.Commits))
+	ids, err := b.revList(ctx, revisions, "--first-parent", most).Text()
+	return own.Commits[:strings.Count(ids, "\n")], err
 }

@@ -25,7 +25,7 @@ func branchesOf(t *testing.T, c *gittest.Clone, config ...string) *git.Branches 
 
 func ownOf(t *testing.T, c *gittest.Clone, tip *gittest.Commit) (ids, bases []string) {
 	t.Helper()
-	own, err := branchesOf(t, c).Own(t.Context(), tip.ID, "fix", func(name string) bool { return name == "main" })
+	own, err := branchesOf(t, c).Own(t.Context(), tip.ID, func(name string) bool { return name == "main" })
 	if err != nil {
 		t.Fatal(err)
 	}

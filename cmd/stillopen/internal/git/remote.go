@@ -103,10 +103,17 @@ func (c *Clone) resolvedRepo(r *remote) (schema.Repo, error) {
 	return repo, nil
 }
 
+// RepoOf returns the repository that a remote fetches from. That is zero if it
+// is not on the host, or cannot be placed.
+func (c *Clone) RepoOf(ctx context.Context, remote string) schema.Repo {
+	repo, _ := c.locate(ctx, c.remoteOrURL(remote).fetch)
+	return repo
+}
+
 // RemoteOf returns the name of a remote that fetches from repo, or "".
 func (c *Clone) RemoteOf(ctx context.Context, repo schema.Repo) string {
 	for _, r := range c.remotes {
-		if found, _ := c.locate(ctx, r.fetch); found.Key() == repo.Key() { // one that cannot be placed is of no use
+		if c.RepoOf(ctx, r.name).Key() == repo.Key() {
 			return r.name
 		}
 	}

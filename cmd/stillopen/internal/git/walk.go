@@ -3,13 +3,7 @@ package git
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"io"
-	"strconv"
-	"strings"
-	"time"
-
-	"stillopen/cmd/stillopen/internal/text"
 )
 
 // A walk follows the first parents of a branch and of its bases together, in
@@ -40,13 +34,10 @@ func (c *Clone) walk(ctx context.Context, tip string, bases []string) (*walk, er
 	}
 	listing, stop := context.WithCancel(ctx)
 	defer stop()
-	cmd := c.revList(listing, append([]string{tip}, bases...), "--first-parent", "--format=%H %ct %at %P")
-	out, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
+	cmd := c.revList(listing, append([]string{tip}, bases...), append(commitFormat(), "--first-parent")...)
+	out, err := cmd.Stream()
 	if err != nil {
-		return nil, cmd.Explain(err)
+		return nil, err
 	}
 	early, err := w.read(out)
 	if !early && err == nil {
@@ -62,16 +53,11 @@ func (c *Clone) walk(ctx context.Context, tip string, bases []string) (*walk, er
 func (w *walk) read(listing io.Reader) (early bool, _ error) {
 	lines := bufio.NewScanner(listing)
 	for lines.Scan() {
-		if strings.HasPrefix(lines.Text(), "commit ") {
-			continue
+		commit, err := parseCommit(lines.Text())
+		if err != nil {
+			return false, err
 		}
-		fields := append(strings.Fields(lines.Text()), "") // the id, two times, the parents, and "" in case there is none
-		if len(fields) < 4 {
-			return false, fmt.Errorf("git rev-list printed %s", text.Quote(lines.Text()))
-		}
-		committed, _ := strconv.ParseInt(fields[1], 10, 64)
-		authored, _ := strconv.ParseInt(fields[2], 10, 64)
-		w.step(Commit{ID: fields[0], Authored: time.Unix(authored, 0), Merge: len(fields) > 5}, fields[3], committed)
+		w.step(commit)
 		if w.past > slop {
 			return true, nil
 		}
@@ -79,11 +65,12 @@ func (w *walk) read(listing io.Reader) (early bool, _ error) {
 	return false, lines.Err()
 }
 
-// step takes in one commit. Its first parent is "" if it has none.
-func (w *walk) step(c Commit, parent string, committed int64) {
+// step takes in one commit.
+func (w *walk) step(c Commit) {
+	parent := c.firstParent()
 	if w.next != "" {
-		w.end = committed
-	} else if committed < w.end {
+		w.end = c.committed
+	} else if c.committed < w.end {
 		w.past++
 	}
 	switch {

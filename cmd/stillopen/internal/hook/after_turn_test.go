@@ -1,6 +1,8 @@
 package hook_test
 
 import (
+	"os"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -37,7 +39,7 @@ func TestNewsIsToldOnce(t *testing.T) {
 	}
 	a.end(20007, "CLOSED", time.Minute)
 	a.end(20008, "CLOSED", time.Minute)
-	a.Now = a.Now.Add(time.Hour)
+	a.Store.Now = a.Store.Now.Add(time.Hour)
 	a.expect("", start("resume")) // which does not move the beginning
 
 	a.expect("", stop("The work is in #20001."))
@@ -117,7 +119,7 @@ func TestWhereWordingLeavesADoubtTheUserIsToldOnce(t *testing.T) {
 	a.expect("", stop("See #16133."))
 	a.expect("brief: .*#16133 merged", prompt("What about #16133?"))
 
-	a.expect("block: .*#16141 was closed.*#16129 is called open.*right.$", stop("See #16141.\n\n#16129 is open."))
+	a.expect("block: .*#16129 is called open.*#16141 was closed.*right.$", stop("See #16141.\n\n#16129 is open."))
 	a.expect("", prompt("What about #16141?"))
 }
 
@@ -126,7 +128,7 @@ func TestThePRIsTheCurrentBranchs(t *testing.T) {
 		"The PR is waiting for CI.": "block: .*#20001 merged", "I merged the PR.": "", "The tests pass.": "", "The PR #16133 is open.": "",
 	} {
 		a := newAgent(t)
-		a.Put("acme/board", githubtest.PullRequest{Number: 20001, State: "MERGED", HeadRefName: "fix", HeadRefOid: a.commit(), MergedAt: a.Now.Add(time.Minute)})
+		a.Put("acme/board", githubtest.PullRequest{Number: 20001, State: "MERGED", HeadRefName: "fix", HeadRefOid: a.commit(), MergedAt: a.Store.Now.Add(time.Minute)})
 		a.expect(want, stop(message))
 	}
 }
@@ -144,10 +146,10 @@ func TestLateCommitsAreSentBackOnce(t *testing.T) {
 
 func TestADeadBaseIsSentBackWhileOpenAndOnceMerged(t *testing.T) {
 	a := newAgent(t)
-	child := githubtest.PullRequest{Number: 20002, State: "OPEN", BaseRefName: "a", MergedAt: a.Now.Add(-time.Minute)}
+	child := githubtest.PullRequest{Number: 20002, State: "OPEN", BaseRefName: "a", MergedAt: a.Store.Now.Add(-time.Minute)}
 	a.Put("acme/board", child,
 		githubtest.PullRequest{Number: 20001, State: "MERGED", HeadRefName: "a"},
-		githubtest.PullRequest{Number: 20003, State: "MERGED", BaseRefName: "a", MergedAt: a.Now.Add(-time.Minute)})
+		githubtest.PullRequest{Number: 20003, State: "MERGED", BaseRefName: "a", MergedAt: a.Store.Now.Add(-time.Minute)})
 	a.expect("", stop("#20003 has merged.")) // before the session, so it is history
 	a.expectRequests(1)
 	a.expect("block: .*#20002 would merge into a, which goes nowhere.*#20001", stop("I opened #20002."))
@@ -160,26 +162,51 @@ func TestADeadBaseIsSentBackWhileOpenAndOnceMerged(t *testing.T) {
 	a.expect("", stop("#20002 has merged."))
 }
 
-func TestItNeverSendsBackTwiceInARow(t *testing.T) {
-	const stale = "#16129 is ready to merge."
+const stale = "#16129 is ready to merge."
+
+func afterAgent(text string) event {
+	return event{"hook_event_name": "AfterAgent", "prompt_response": text}
+}
+
+func TestItSendsBackOnceInATurnAndThenTellsTheUser(t *testing.T) {
 	a := newAgent(t)
-	gemini := event{"hook_event_name": "AfterAgent", "prompt": "#16134 is open", "prompt_response": stale}
-	a.expectOnly("block", gemini)
-	a.expect("", event{"hook_event_name": "BeforeAgent"})
-	a.expect("", gemini)
-	a.expect("block", gemini)
+	again := func(text string) event { return stop(text).with("stop_hook_active", true) }
+	a.expect("block", stop(stale))
+	a.expect("", tool("git push"))
+	a.expect("user: .*#16134 is called open", again("#16134 is open."))
+	a.expect("", again("#16129 has merged."))
+	a.expect("block", stop(stale))
 
 	// Another hook's block sets the flag too.
-	a.expect("block", stop(stale).with("stop_hook_active", true))
-	a.expect("", stop(stale).with("stop_hook_active", true))
-	a.expect("block", stop(stale))
 	a.expect("", stop("Done."))
-	a.expect("block", stop(stale).with("stop_hook_active", true))
+	a.expect("block", again(stale))
+	a.expect("user", again(stale))
+	a.expect("", start("resume"))
+	a.expect("block", again(stale))
 
 	subagent := func() event { return stop(stale).with("hook_event_name", "SubagentStop") }
 	a.expect("block", subagent().with("agent_type", "Explore"))
 	a.expect("", subagent().with("agent_type", ""))
-	a.expect("", subagent().with("stop_hook_active", true))
+	a.expect("user", subagent().with("stop_hook_active", true))
+}
+
+func TestWhatTheUserHeardInItsPlaceIsStillNewsToTheAgent(t *testing.T) {
+	a := newAgent(t)
+	a.expect("block", stop(stale+"\n\nSee #16133."))
+	a.end(16133, "MERGED", time.Minute)
+	a.expect("user: .*#16133 merged", stop("See #16133.").with("stop_hook_active", true))
+	a.expect("brief: .*#16133 merged", prompt("Go on."))
+}
+
+func TestOurOwnReasonBeginsNoTurnAndAnAnsweredMessageIsNotReadAgain(t *testing.T) {
+	a := newAgent(t)
+	reason := a.expect("block", afterAgent(stale))
+	a.expect("", event{"hook_event_name": "BeforeAgent", "prompt": reason})
+	a.expect("user: .*#16129", afterAgent(stale))
+	a.expect("", afterAgent(stale+"\nSorry, that is done."))
+	a.expectOnly("user: .*#16134", afterAgent(stale+"\n#16134 is open."))
+	a.expect("", event{"hook_event_name": "BeforeAgent", "prompt": "Go on."})
+	a.expect("block", afterAgent(stale))
 }
 
 func TestOnlyAClaimThatCouldNotBeCheckedBothersTheUser(t *testing.T) {
@@ -202,16 +229,44 @@ func TestOnlyAClaimThatCouldNotBeCheckedBothersTheUser(t *testing.T) {
 	a.expect("", stop("See #16129."))
 }
 
-// Each row is one event, and what the two copies reply to it in turn.
-func TestAHookThatIsInstalledTwiceSendsBackOnce(t *testing.T) {
-	const stale = "#16129 is ready to merge."
-	for _, e := range []event{stop(stale).with("stop_hook_active", true), {"hook_event_name": "AfterAgent", "prompt_response": stale}} {
+func TestTwoCopiesSendBackAtOneStopOnly(t *testing.T) {
+	a := newAgent(t)
+	for _, want := range []string{"block", "user", "user", "user"} {
+		a.expect(want, afterAgent(stale))
+	}
+
+	// The second copy finds that the news has been told, and must not take its stop for a new turn.
+	a.expect("", prompt("See #16133."))
+	a.end(16133, "MERGED", time.Minute)
+	a.expect("block", stop("See #16133."))
+	a.expect("", stop("See #16133."))
+	a.expect("user", stop(stale).with("stop_hook_active", true))
+}
+
+func TestAMessageAndItsStopMayComeApartInEitherOrder(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
 		a := newAgent(t)
-		for _, replies := range [][2]string{{"block", ""}, {"", ""}, {"block", ""}, {"", ""}} {
-			for i, want := range replies {
-				a.Program = []string{"/usr/bin/stillopen", "stillopen"}[i]
-				a.expect(want, e)
+		a.client = "cursor"
+		spoke := func(turn, text string) event {
+			return event{"hook_event_name": "afterAgentResponse", "generation_id": turn, "text": text}
+		}
+		stopped := func(turn string) event {
+			return event{"hook_event_name": "stop", "generation_id": turn, "status": "completed"}
+		}
+		a.expect("", spoke("1", "My secret plan: "+stale))
+		for _, path := range a.age(0) {
+			if note, _ := os.ReadFile(path); strings.Contains(string(note), "secret") {
+				t.Errorf("the note holds text: %s", note)
 			}
 		}
-	}
+		a.expect("block: .*#16129", stopped("1"))
+
+		time.AfterFunc(time.Second, func() { a.expect("", spoke("2", "#16134 is open.")) })
+		a.expectOnly("block: .*#16134", stopped("2"))
+
+		began := time.Now()
+		if a.expect("", stopped("3")); time.Since(began) != 2*time.Second {
+			t.Error(time.Since(began))
+		}
+	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"stillopen/cmd/stillopen/internal/agent"
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/hook"
 	"stillopen/github/githubtest"
@@ -17,11 +18,11 @@ import (
 
 func TestEventsAsClientsSendThem(t *testing.T) {
 	h := hook.Hook{Timeout: time.Minute}
-	if reply := h.Agent(t.Context(), strings.NewReader("\uFEFF"+`{"hook_event_name":"Stop","last_assistant_message":null,"cwd":"\ud800","effort":{}} and no end`)); reply != (hook.Reply{}) {
+	if reply := send(t.Context(), h, "", strings.NewReader("\uFEFF"+`{"hook_event_name":"Stop","last_assistant_message":null,"cwd":"\ud800","effort":{}} and no end`)); reply != (agent.Reply{}) {
 		t.Errorf("%+v", reply)
 	}
 	for _, input := range []string{"", "[]", "{}", `{"hook_event_name":"Stop","stop_hook_active":"true"}`} {
-		if reply := h.Agent(t.Context(), strings.NewReader(input)); reply.Decision != "" || !strings.Contains(reply.SystemMessage, "not a client's event") {
+		if reply := send(t.Context(), h, "", strings.NewReader(input)); reply.SendBack != "" || !strings.Contains(reply.ToUser, "not a client's event") {
 			t.Errorf("%q: %+v", input, reply)
 		}
 	}
@@ -52,8 +53,8 @@ func TestAHookEndsInTimeWhateverHappens(t *testing.T) {
 			{strings.NewReader(prompt), hang, "", 2 * time.Second},
 		} {
 			began := time.Now()
-			reply := hook.Hook{Settings: tc.open, Timeout: 5 * time.Second}.Agent(t.Context(), tc.input)
-			if !strings.Contains(reply.SystemMessage, tc.want) || tc.want == "" && reply != (hook.Reply{}) || time.Since(began) >= tc.limit {
+			reply := send(t.Context(), hook.Hook{Settings: tc.open, Timeout: 5 * time.Second}, "", tc.input)
+			if !strings.Contains(reply.ToUser, tc.want) || tc.want == "" && reply != (agent.Reply{}) || time.Since(began) >= tc.limit {
 				t.Errorf("%s: %+v after %s", tc.want, reply, time.Since(began))
 			}
 		}

@@ -12,8 +12,10 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git"
+	"stillopen/cmd/stillopen/internal/session"
 	"stillopen/schema"
 )
 
@@ -21,9 +23,7 @@ import (
 type Hook struct {
 	Settings Settings
 	Timeout  time.Duration
-	Cache    string // the folder of the notes and the journal; "" if there is none
-	Program  string // as it was named, which tells setup's copy of a hook from a team's
-	Now      time.Time
+	Store    session.Store // which also has the time at which the hook began
 	Log      zerolog.Logger
 }
 
@@ -41,40 +41,21 @@ type fault struct {
 
 func (f fault) Unwrap() error { return f.error }
 
-// within runs a hook's work, and returns inside the timeout whatever the work
-// does: it may panic, or wait on input that never ends.
-func within[T any](ctx context.Context, timeout time.Duration, work func(context.Context) (T, error)) (T, error) {
-	// The work's own deadline comes first, so that it can say what it has learned.
-	margin := min(timeout/20, 100*time.Millisecond)
-	ctx, cancel := context.WithTimeout(ctx, timeout-2*margin)
-	defer cancel()
-	var result T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		bug := schema.Attempt(func() error {
-			result, err = work(ctx)
-			return nil
-		})
-		if bug != nil {
-			err = bug
-		}
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-time.After(timeout - margin):
-		return *new(T), fault{"timeout", errors.New("the hook ran out of time (--timeout)")}
+// kindOf names an error for the journal, which holds no text.
+func kindOf(err error) string {
+	if failure, ok := errors.AsType[*schema.Error](err); ok {
+		return string(failure.Code)
 	}
-}
-
-// briefly is [within] for work that decides nothing, such as writing to a disk that may hang.
-func briefly(ctx context.Context, timeout time.Duration, work func()) {
-	_, _ = within(ctx, timeout, func(context.Context) (any, error) {
-		work()
-		return nil, nil
-	})
+	if f, ok := errors.AsType[fault](err); ok {
+		return f.kind
+	}
+	if _, ok := errors.AsType[*config.Error](err); ok || errors.Is(err, facts.ErrNoBranches) {
+		return "setting"
+	}
+	if errors.Is(err, facts.ErrDoubtful) {
+		return "incomplete-answer"
+	}
+	return "git"
 }
 
 // unlessNothingToCheck drops an error that only says that there is no pull

@@ -2,19 +2,20 @@ package hook_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/hook"
 	"stillopen/github/githubtest"
 )
 
 // breakCache puts a file where the cache folder should be.
-func (a *agent) breakCache() {
-	if err := errors.Join(os.RemoveAll(a.Cache), os.WriteFile(a.Cache, nil, 0o600)); err != nil {
+func (a *worker) breakCache() {
+	if err := errors.Join(os.RemoveAll(a.Store.Dir), os.WriteFile(a.Store.Dir, nil, 0o600)); err != nil {
 		a.Error(err)
 	}
 }
@@ -28,8 +29,9 @@ func TestWithoutANoteOnlyClaimsAreChecked(t *testing.T) {
 	a.breakCache()
 	a.expect("", stop("The work is in #16133."))
 	a.expect("", prompt("Go on."))
-	a.expect("", stop("#16133 is open.").with("stop_hook_active", true))
+	a.expect("", tool("ls"))
 	a.expectRequests(0)
+	a.expect("user: .*#16133 is called open", stop("#16133 is open.").with("stop_hook_active", true))
 	a.expectOnly("block: .*#16133 is called open", stop("#16133 is open."))
 	a.expect("user: .*#16133 is called open", event{"hook_event_name": "AfterAgent", "prompt_response": "#16133 is open."})
 	a.expect("brief: .*current branch", start("resume"))
@@ -41,7 +43,7 @@ func TestANoteThatIsLostMeanwhileCountsAsNone(t *testing.T) {
 	for want, e := range map[string]event{
 		"block: [^#]*#16129 is called open[^#]*$": stop(message),
 		"user: [^#]*#16129 is called open[^#]*$":  {"hook_event_name": "AfterAgent", "prompt_response": message},
-		"":                                        stop(message).with("stop_hook_active", true),
+		"user: .*#16129":                          stop(message).with("stop_hook_active", true),
 	} {
 		a := newAgent(t)
 		a.end(16133, "MERGED", time.Minute)
@@ -50,26 +52,68 @@ func TestANoteThatIsLostMeanwhileCountsAsNone(t *testing.T) {
 	}
 }
 
-func TestNotesOfEveryReleaseStillOpen(t *testing.T) {
-	for _, format := range []string{"notes-e6e30b7", "notes-json"} {
+func TestANoteThatCannotBeReadIsStartedAfresh(t *testing.T) {
+	for _, content := range []string{"", "{", "\x00\xff", `{"pulls":[null]}`, `{"pulls":[{"ref":{"Number":7},"watched":true}]}`} {
 		a := newAgent(t)
-		a.Now = time.Date(2026, 12, 26, 12, 0, 0, 0, time.UTC) // a day after the note was begun
-		sessions := filepath.Join(a.Cache, "sessions")
-		if err := errors.Join(os.RemoveAll(sessions), os.CopyFS(sessions, os.DirFS("testdata/"+format))); err != nil {
-			t.Fatal(err)
+		for _, path := range a.age(0) {
+			if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+				t.Fatal(err)
+			}
 		}
-		a.age(0)
-		a.end(16129, "MERGED", -time.Hour)
-		a.end(16133, "MERGED", -time.Hour)
-		a.expectOnly("block: .*#16133 merged at", stop("The work is in #16129 and #16133."))
+		a.expect("", stop("See #16133."))
+		a.end(16133, "MERGED", time.Minute)
+		a.expectOnly("brief: .*#16133 merged", prompt("Go on."))
 	}
 }
 
+func TestHooksThatRunAtOnceLoseNothingAndTellAThingOnce(t *testing.T) {
+	a := newAgent(t)
+	numbers := []int{16133, 16140, 16141}
+	atOnce := func(eventFor func(number int) event) string {
+		var all sync.WaitGroup
+		var arrived sync.WaitGroup // so that each has read the note before any writes to it
+		arrived.Add(len(numbers))
+		a.before = func() {
+			arrived.Done()
+			arrived.Wait()
+		}
+		replies := make([]string, len(numbers))
+		for i, number := range numbers {
+			all.Go(func() { replies[i] = a.send(eventFor(number)) })
+		}
+		all.Wait()
+		return strings.Join(replies, "")
+	}
+	atOnce(func(number int) event { return stop(fmt.Sprintf("I opened #%d.", number)) })
+	for _, number := range numbers {
+		a.end(number, "MERGED", -time.Hour)
+	}
+	told := atOnce(func(int) event { return prompt("Go on.") })
+	for _, number := range numbers {
+		if strings.Count(told, fmt.Sprint("#", number)) != 1 {
+			t.Errorf("#%d in %s", number, told)
+		}
+	}
+}
+
+func TestASubagentUsesUpNothingOfItsParents(t *testing.T) {
+	a := newAgent(t)
+	a.expect("", stop("See #16133."))
+	a.end(16133, "MERGED", time.Minute)
+	a.requests.Store(0)
+	for _, e := range []event{start("startup"), prompt("Look at #16133."), tool("git push")} {
+		a.expect("", e.with("agent_id", "helper"))
+	}
+	a.expectRequests(0)
+	a.expect("block", stop("#16133 is open.").with("hook_event_name", "SubagentStop"))
+	a.expect("brief: .*#16133 merged", prompt("Go on."))
+}
+
 // age makes all the notes so many days old, and returns their paths.
-func (a *agent) age(days int) []string {
-	notes, _ := filepath.Glob(filepath.Join(a.Cache, "sessions", "*"))
+func (a *worker) age(days int) []string {
+	notes, _ := filepath.Glob(filepath.Join(a.Store.Dir, "sessions", "*"))
 	for _, path := range notes {
-		if err := os.Chtimes(path, time.Time{}, a.Now.AddDate(0, 0, -days)); err != nil {
+		if err := os.Chtimes(path, time.Time{}, a.Store.Now.AddDate(0, 0, -days)); err != nil {
 			a.Fatal(err)
 		}
 	}
@@ -78,10 +122,10 @@ func (a *agent) age(days int) []string {
 
 func TestABeginningInTheFutureCountsAsNow(t *testing.T) {
 	a := newAgent(t)
-	a.Now = a.Now.Add(-day)
+	a.Store.Now = a.Store.Now.Add(-day)
 	a.expect("", stop("Done."))
 	a.end(16133, "MERGED", time.Minute)
-	a.Now = a.Now.Add(time.Hour)
+	a.Store.Now = a.Store.Now.Add(time.Hour)
 	a.expect("block", stop("See #16133."))
 }
 
@@ -112,21 +156,21 @@ func TestTheJournalSaysWhatTheHookDid(t *testing.T) {
 	a.expect("user", stop("PR 9 is open."))
 	a.expect("user", event{"hook_event_name": 7})
 	a.token = githubtest.Revoked
-	a.Now = a.Now.Add(time.Hour)
+	a.Store.Now = a.Store.Now.Add(time.Hour)
 	a.expect("", stop("#1, #2, #3, #4, #5, #6, #7, #8, #9, #10, #11"))
 	want := "UserPromptSubmit briefed the agent [acme/board#16134] ; Stop sent the agent back [acme/board#16129] ; Stop told the user [acme/board#16140] ; " +
 		"Stop could not check [acme/board#9] not-found; agent could not check [] input; Stop could not check [#1 #2 #3 #4 #5 #6 #7 #8 #9 #10] unauthorized"
-	if got := journal(a.Cache); got != strings.NewReplacer("[#", "[acme/board#", " #", " acme/board#").Replace(want) {
+	if got := journal(a.Store.Dir); got != strings.NewReplacer("[#", "[acme/board#", " #", " acme/board#").Replace(want) {
 		t.Error(got)
 	}
-	if _, lastRun := hook.ReadJournal(a.Cache); !lastRun.Equal(a.Now) {
+	if _, lastRun := a.Store.Journal(); !lastRun.Equal(a.Store.Now) {
 		t.Error(lastRun)
 	}
 }
 
 func TestTheJournalStaysSmall(t *testing.T) {
 	a := newAgent(t)
-	path, line := filepath.Join(a.Cache, "journal.jsonl"), `{"event":"Stop","action":"told the user"}`+"\n"
+	path, line := filepath.Join(a.Store.Dir, "journal.jsonl"), `{"event":"Stop","action":"told the user"}`+"\n"
 	if err := os.WriteFile(path, []byte(strings.Repeat(line, 30_000)), 0o600); err != nil {
 		t.Fatal(err)
 	}

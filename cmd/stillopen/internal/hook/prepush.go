@@ -1,34 +1,17 @@
 package hook
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 	"time"
 
-	"stillopen/cmd/stillopen/internal/facts"
-	"stillopen/cmd/stillopen/internal/git"
-	"stillopen/cmd/stillopen/internal/rules"
-	"stillopen/cmd/stillopen/internal/text"
+	"stillopen/cmd/stillopen/internal/landing"
+	"stillopen/cmd/stillopen/internal/phrase"
+	"stillopen/cmd/stillopen/internal/session"
 	"stillopen/schema"
 )
-
-// A PushEvent is what git gives its pre-push hook.
-type PushEvent struct {
-	Remote, URL string
-	Refs        io.Reader // a line for each ref that is pushed
-
-	// Getenv is for the pre-commit framework, which reads git's input itself,
-	// and passes one ref on in variables.
-	Getenv func(string) string
-
-	Bad error // why the hook's command line could not be read
-}
 
 // A PushDecision says whether a push may go on, and what the pusher is told.
 type PushDecision struct {
@@ -52,7 +35,7 @@ func (h Hook) PrePush(ctx context.Context, event PushEvent) PushDecision {
 	if err != nil {
 		d = PushDecision{Failures: []error{err}, Notes: []string{"the push was not checked, and is let through."}, unchecked: err}
 	}
-	briefly(ctx, h.Timeout-time.Since(began), func() { h.recordPush(d) })
+	briefly(ctx, h.Timeout-time.Since(began), func() { d.record(h.Store) })
 	return d
 }
 
@@ -79,23 +62,23 @@ func (h Hook) decide(ctx context.Context, event PushEvent) (d PushDecision, _ er
 	var failed, late []string
 	for _, b := range branches {
 		name := b.Push.Name
-		standing, pull := b.Standing()
-		if standing == rules.Unsure {
+		relation, pull := b.Relation()
+		if relation == landing.Unsure {
 			d.unchecked = cmp.Or(d.unchecked, b.Err)
 		}
 		switch {
 		case b.OutOfTime && len(branches) > 1:
 			late = append(late, name)
-		case standing == rules.Unsure:
+		case relation == landing.Unsure:
 			failed = append(failed, name)
 			d.fail(b.Err)
-		case standing == rules.Carries && b.Contained:
-			d.notef("%s holds only commits of %s. New commits on it would not land.", name, pull.Ending())
-		case standing == rules.Carries:
+		case relation == landing.Carries && b.Contained:
+			d.notef("%s holds only commits of %s. New commits on it would not land.", name, phrase.Ending(pull))
+		case relation == landing.Carries:
 			d.Stopped = append(d.Stopped, pull.Ref)
-			d.notef("%s is the branch of %s. These commits will not land through it.\n%s", name, pull.Ending(), b.WayOut())
-		case standing == rules.Reused:
-			d.notef("the name %s was used by %s. These commits need a pull request of their own.", name, pull.Ending())
+			d.notef("%s is the branch of %s. These commits will not land through it.\n%s", name, phrase.Ending(pull), b.Pull.Late.WayOut(pull))
+		case relation == landing.Reused:
+			d.notef("the name %s was used by %s. These commits need a pull request of their own.", name, phrase.Ending(pull))
 		}
 	}
 	if failed != nil {
@@ -128,39 +111,12 @@ func letThrough(names []string) string {
 	return fmt.Sprintf("%s and %d more were not checked, and are let through", names[0], len(names)-1)
 }
 
-// read returns the commits that are pushed to branches. Under the pre-commit
-// framework it fills in Remote and URL.
-func (e *PushEvent) read() (pushes []facts.Push, _ error) {
-	add := func(from, tip, to string) {
-		deletion := tip != "" && strings.Trim(tip, "0") == ""
-		if name, ok := strings.CutPrefix(to, "refs/heads/"); ok && !deletion {
-			pushes = append(pushes, facts.Push{Destination: git.Destination{Name: name}, Tip: tip, From: from})
-		}
+// record puts the decision in the journal.
+func (d *PushDecision) record(store session.Store) {
+	if d.Stopped != nil {
+		store.Record(session.Entry{Event: "pre-push", Action: session.Stopped}, d.Stopped)
 	}
-	given := false
-	if e.URL != "" {
-		lines := bufio.NewScanner(e.Refs)
-		for lines.Scan() {
-			// LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID. The first is as it was typed, spaces and all.
-			f := strings.Split(strings.TrimSpace(lines.Text()), " ")
-			if n := len(f); n >= 4 && strings.Trim(f[n-3], "0123456789abcdef") == "" {
-				add("", f[n-3], f[n-2])
-				given = true
-			} else if n > 1 || f[0] != "" {
-				return nil, fmt.Errorf("%s is not a line of git's; the hook needs git's standard input", text.Quote(lines.Text()))
-			}
-		}
-		if err := lines.Err(); err != nil {
-			return nil, err
-		}
+	if d.unchecked != nil {
+		store.Record(session.Entry{Event: "pre-push", Action: session.Failed, Failure: kindOf(d.unchecked)}, nil)
 	}
-	if to := e.Getenv("PRE_COMMIT_REMOTE_BRANCH"); !given && to != "" {
-		e.Remote = e.Getenv("PRE_COMMIT_REMOTE_NAME")
-		e.URL = e.Getenv("PRE_COMMIT_REMOTE_URL")
-		add(e.Getenv("PRE_COMMIT_LOCAL_BRANCH"), e.Getenv("PRE_COMMIT_TO_REF"), to)
-	}
-	if e.URL == "" {
-		return nil, errors.New(`the hook needs git's two arguments: run it as stillopen hook pre-push "$@"`)
-	}
-	return pushes, nil
 }

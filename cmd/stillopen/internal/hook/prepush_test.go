@@ -16,6 +16,7 @@ import (
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git/gittest"
 	"stillopen/cmd/stillopen/internal/hook"
+	"stillopen/cmd/stillopen/internal/session"
 	"stillopen/github/githubtest"
 )
 
@@ -286,12 +287,12 @@ func TestOfManyBranchesTheNewestGoFirstAndTheRestShareALine(t *testing.T) {
 			timeUp()
 		}
 	}
-	run := hook.Hook{Settings: oneAtATime{settings{u, c.Dir, "token"}}, Timeout: time.Minute, Cache: t.TempDir()}
+	run := hook.Hook{Settings: oneAtATime{settings{u, c.Dir, "token"}}, Timeout: time.Minute, Store: session.Store{Dir: t.TempDir()}}
 	d := run.PrePush(ctx, hook.PushEvent{Remote: "origin", URL: boardURL, Refs: strings.NewReader(lines.String()), Getenv: func(string) string { return "" }})
-	if len(d.Stopped) != 1 || d.Failures != nil || len(d.Notes) != 3 || !strings.Contains(d.Notes[1], "so b1 and 298 more were not checked") {
+	if len(d.Stopped) != 1 || d.Failures != nil || len(d.Notes) != 3 || !strings.Contains(d.Notes[1], "so b39 and 260 more were not checked") {
 		t.Errorf("%+v", d)
 	}
-	if got := journal(run.Cache); got != "pre-push stopped a push [acme/board#20000] ; pre-push could not check [] github-unavailable" {
+	if got := journal(run.Store.Dir); got != "pre-push stopped a push [acme/board#20000] ; pre-push could not check [] github-unavailable" {
 		t.Error(got)
 	}
 }

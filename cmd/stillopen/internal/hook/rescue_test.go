@@ -44,7 +44,9 @@ func newLateClone(t *testing.T, fork bool, merge ...[]string) *lateClone {
 	c := &lateClone{Clone: gittest.New(t), t: t, u: newUpstream(), pushURL: boardURL, remote: t.TempDir()}
 	config := []string{"user.name=t", "user.email=t@example.com", "branch.autoSetupMerge=always", "core.fsync=none"}
 	pull := githubtest.PullRequest{Number: 20000, State: "MERGED", HeadRefName: "fix"}
+	boardRemote := "origin"
 	if fork {
+		boardRemote = "upstream"
 		c.pushURL, pull.HeadRepo = "https://github.com/mona/board", "mona/board"
 		c.u.Put(pull.HeadRepo)
 		config = append(config, "remote.upstream.url="+boardURL)
@@ -60,6 +62,7 @@ func newLateClone(t *testing.T, fork bool, merge ...[]string) *lateClone {
 	c.git("switch", "--detach", "main")
 	c.commit("other", "theirs")
 	theirs := c.git("rev-parse", "HEAD")
+	c.git("update-ref", "refs/remotes/"+boardRemote+"/main", theirs)
 	for _, args := range merge {
 		c.git(args...)
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 	"time"
@@ -38,10 +39,28 @@ func (c *Command) Explain(err error) error {
 	case c.ctx.Err() != nil:
 		return fmt.Errorf("%s did not answer in time", c.Args[0])
 	case said != "":
-		return fmt.Errorf("%s: %.1000s", c.Args[0], said)
+		return complaint{fmt.Sprintf("%s: %.1000s", c.Args[0], said), err}
 	default:
 		return fmt.Errorf("%s: %w", c.Args[0], err)
 	}
+}
+
+// A complaint is a program's own words, with its exit status behind them.
+type complaint struct {
+	words string
+	exit  error
+}
+
+func (c complaint) Error() string { return c.words }
+func (c complaint) Unwrap() error { return c.exit }
+
+// Stream starts the program, and returns what it prints. The caller must Wait for it.
+func (c *Command) Stream() (io.Reader, error) {
+	out, err := c.StdoutPipe()
+	if err == nil {
+		err = c.Start()
+	}
+	return out, c.Explain(err)
 }
 
 // Text runs the program, and returns what it printed. After a failure that is "".

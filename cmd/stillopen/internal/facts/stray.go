@@ -1,0 +1,164 @@
+package facts
+
+import (
+	"context"
+	"slices"
+
+	"stillopen/cmd/stillopen/internal/git"
+	"stillopen/github"
+)
+
+// Why it is not known whether commits are left behind, and what would settle it.
+const (
+	lacksHead  = "the clone lacks the commit that was merged; `stillopen stranded --fetch` gets it"
+	tooShallow = "the clone is too shallow to tell; `git fetch --unshallow` would settle it"
+	poorAnswer = "GitHub's answer about the branches that hold them was incomplete; try again"
+	rewritten  = "it was rewritten, and no long-lived branch is shown to have all its work; " +
+		"run `stillopen stranded --fetch`, and if this stays, compare it with the base"
+)
+
+// doubtOf returns "" for no error.
+func doubtOf(err error) string {
+	if err == nil {
+		return ""
+	}
+	return "the clone could not be read: " + err.Error()
+}
+
+// A stray is a copy of a merged pull request's branch that holds more than was merged, or may.
+type stray struct {
+	tip     string
+	carries bool
+
+	commits []git.Commit    // that came after the merged head
+	holders []github.Branch // other branches that may have them
+	doubt   string          // why commits are not known
+}
+
+// movedCopies returns the copies of a pull request's branch that are not at its head.
+func (s *survey) movedCopies(ctx context.Context, fact *Fact) []branchCopy {
+	if fact.Head == "" || s.m.Names.LongLived(fact.From.Name) && fact.branch == nil { // a scenario may give no commit
+		return nil
+	}
+	copies := s.clone.copies(ctx, fact.Pull)
+	if fact.branch != nil {
+		copies = slices.Insert(copies, 0, branchCopy{git.Branch{Tip: fact.branch.push.Tip}, true})
+	}
+	var moved []branchCopy
+	for _, c := range copies {
+		repeat := slices.ContainsFunc(moved, func(other branchCopy) bool { return other.Tip == c.Tip && other.sure })
+		if !repeat && !isHead(fact.Pull, c.Tip) {
+			moved = append(moved, c)
+		}
+	}
+	return moved
+}
+
+func (s *survey) straysOf(ctx context.Context, fact *Fact) []stray {
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	var strays []stray
+	for _, c := range s.movedCopies(ctx, fact) {
+		st, err := s.examine(ctx, fact.Pull, c.Tip)
+		if err != nil {
+			st.doubt = doubtOf(err)
+		}
+		ours := c.sure || st.carries && len(st.commits) > 0
+		if ours && (len(st.commits) > 0 || st.doubt != "") {
+			strays = append(strays, st)
+		}
+	}
+	return strays
+}
+
+// examine is the table for how a copy stands to the head that was merged.
+func (s *survey) examine(ctx context.Context, p github.Pull, tip string) (st stray, _ error) {
+	st.tip = tip
+	head, err := s.clone.Find(ctx, p.Head)
+	if err != nil {
+		return st, err
+	}
+	if head == "" {
+		return s.doubtUnlessLanded(ctx, st, lacksHead)
+	}
+	if behind, err := s.clone.Holds(ctx, head, tip); behind || err != nil {
+		return st, err
+	}
+	ln, err := s.clone.lineOf(ctx, tip, p.From.Name, []github.Pull{p})
+	if err != nil {
+		return st, err
+	}
+	if st.carries, err = ln.carries(ctx, p); err != nil {
+		return st, err
+	}
+	cutShort := len(ln.Bases) == 0 && s.clone.IsShallow(ctx) // before the copy meets a base
+	mergesIn := slices.ContainsFunc(ln.Commits, git.Commit.IsMerge)
+	switch ahead, err := s.clone.Holds(ctx, tip, head); {
+	case err != nil:
+		return st, err
+	case cutShort && mergesIn: // what it has merged in may be the trunk's
+		return s.doubtUnlessLanded(ctx, st, tooShallow)
+	case ahead:
+		return s.addCommits(ctx, st, p, head)
+	case cutShort:
+		return s.doubtUnlessLanded(ctx, st, tooShallow)
+	case st.carries:
+		return s.doubtUnlessLanded(ctx, st, rewritten)
+	default: // it is new work under an old name
+		return st, nil
+	}
+}
+
+// doubtUnlessLanded is for a copy in which the late commits cannot be told from the merged ones.
+func (s *survey) doubtUnlessLanded(ctx context.Context, st stray, doubt string) (stray, error) {
+	trunk := s.trunk(ctx)
+	if len(trunk) == 0 {
+		st.doubt = doubt
+		return st, nil
+	}
+	work, err := s.clone.Beyond(ctx, []string{st.tip}, trunk)
+	if err != nil {
+		return st, err
+	}
+	lacking, err := s.clone.Lacks(ctx, trunk, st.tip, work)
+	if len(lacking.Commits) > 0 {
+		st.doubt = doubt
+	}
+	return st, err
+}
+
+// addCommits lists what a copy has gained since head, from anywhere but a long-lived branch.
+func (s *survey) addCommits(ctx context.Context, st stray, p github.Pull, head string) (stray, error) {
+	longLived := s.clone.Tips(func(b git.Branch) bool { return s.m.LongLived(b.Name) })
+	commits, err := s.clone.Beyond(ctx, []string{st.tip}, append(longLived, head))
+	if err != nil {
+		return st, err
+	}
+	st.commits = slices.DeleteFunc(commits, git.Commit.IsMerge)
+	if len(st.commits) > 0 {
+		st.holders, err = s.holdersOf(ctx, st.commits, p, longLived)
+	}
+	return st, err
+}
+
+// holdersOf returns the other branches on which a remote has any of some commits, or a pick of one.
+func (s *survey) holdersOf(ctx context.Context, commits []git.Commit, p github.Pull, longLived []string) ([]github.Branch, error) {
+	isOther := func(b git.Branch) bool { return b.Remote != "" && b.Name != p.From.Name && !s.m.LongLived(b.Name) }
+	theirs, err := s.clone.Beyond(ctx, s.clone.Tips(isOther), longLived)
+	if err != nil {
+		return nil, err
+	}
+	stamps := map[git.Stamp]bool{}
+	for _, c := range commits {
+		stamps[c.Stamp] = true
+	}
+	theirs = slices.DeleteFunc(theirs, func(c git.Commit) bool { return !stamps[c.Stamp] })
+	branches, err := s.clone.Holders(ctx, git.IDs(theirs))
+	var holders []github.Branch
+	for _, b := range branches {
+		if repo := s.clone.RepoOf(ctx, b.Remote); isOther(b) && !repo.IsZero() {
+			holders = append(holders, github.Branch{Repo: repo, Name: b.Name})
+		}
+	}
+	return holders, err
+}
