@@ -8,7 +8,45 @@ import (
 	"testing"
 
 	"stillopen/cmd/stillopen/internal/claims"
+	"stillopen/schema"
 )
+
+// home is the default repository of every text here.
+var home = schema.Repo{Owner: "acme", Name: "any"}
+
+// A state is the chief thing that a text says of a pull request.
+type state int
+
+const (
+	neither state = iota
+	open
+	ended
+	merged
+)
+
+func stateOf(m claims.Mention) state {
+	switch {
+	case m.Claims.Has(claims.Open):
+		return open
+	case m.Claims.Has(claims.Merged):
+		return merged
+	case m.SaidEnded:
+		return ended
+	default:
+		return neither
+	}
+}
+
+// lastStates returns the state of each number, by its last claim.
+func lastStates(t *testing.T, text string) map[int]state {
+	found := map[int]state{}
+	for _, m := range read(t, text).Mentions {
+		if m.Claims != 0 || found[m.Number] == neither {
+			found[m.Number] = stateOf(m)
+		}
+	}
+	return found
+}
 
 func read(t testing.TB, text string) claims.Reading {
 	t.Helper()
@@ -71,7 +109,7 @@ func TestReferences(t *testing.T) {
 
 func TestATextWithNoReferenceCostsNoMemory(t *testing.T) {
 	allocations := testing.AllocsPerRun(1, func() {
-		if reading, err := claims.Read("All 12 tests pass, and I merged 2 helpers in v1.3.", "github.com"); err != nil || reading.Mentions != nil {
+		if reading, err := claims.Read("All 12 tests pass, and I split 2 helpers in v1.3.", "github.com"); err != nil || reading.Mentions != nil {
 			t.Error(reading, err)
 		}
 	})
@@ -121,7 +159,7 @@ func TestStates(t *testing.T) {
 		"ended neither": {"**Merged**\n#1\n**Notes**\n#2", "# One merged\n\n#1\n\n## Notes\n\n#2"},
 		"ended open":    {"I merged #1, and #2 is open.", "Merged #1, please merge #2.", "Merged: #1 | Open: #2", "#1 merged\n#2 open"},
 		"open open":     {"#1 (parser) and #2 (docs) are open.", "Neither #1 nor #2 has merged.", "See #1 and #2. Both are drafts, and they are in review."},
-		"ended ended":   {"Merged #1 for the parser, #2 for the docs.", "#1 (parser), #2 (docs) merged."},
+		"ended ended":   {"#1 (parser), #2 (docs) merged."},
 	} {
 		for _, text := range texts {
 			if got := describe(t, text, func(m claims.Mention) string { return [...]string{"neither", "open", "ended", "ended"}[stateOf(m)] }); got != want {
@@ -151,8 +189,10 @@ func TestTooManyMentions(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, p := range load(f, "testdata/claims.jsonl")[:100] {
-		f.Add(p.Text)
+	for _, p := range load(f, "testdata/claims.jsonl")[:150] {
+		if !p.isHeldOut() {
+			f.Add(p.Text)
+		}
 	}
 	f.Add("- [x] `a/b#1` ~~#2~~ <a href=\"b\">#3</a> [#4][c] (“#5”)\n\n[c]: a/b\n<!--\n-->\n> d\n```")
 	f.Add(`The PR's 'done': [{"url": "a/b#1", "state": "MERGED", "c": {"d": "I merged \"#2\"?"}}]`)

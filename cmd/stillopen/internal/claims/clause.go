@@ -1,128 +1,133 @@
 package claims
 
-import "slices"
+import (
+	"slices"
 
-// A clause is the words between two boundaries, and what has been read of them.
+	"stillopen/cmd/stillopen/internal/prose"
+)
+
+// A word is a word of prose, with what the tables and its clause say of it.
+type word struct {
+	text string
+	*entry
+	ref     *listed // if it is a reference
+	atStart bool    // it may start a statement: the ^ of a pattern
+	marks   mood    // of the hedges that start with it
+	mood    mood    // in force at it, from earlier words
+	hidden  rowSet  // the rows for which it is part of a lookalike
+}
+
+func newWord(text string) word {
+	e, known := lexicon()[text]
+	if !known {
+		e = lexicon()[""]
+	}
+	return word{text: text, entry: e}
+}
+
+func (w *word) is(c class) bool { return w.class&c != 0 }
+
+// A clause is a clause of prose, ready to be read.
 type clause struct {
-	words      []token // of the whole sentence
-	start, end int
+	words         []word
+	before, after string // as in [prose.Clause]
+	isLabel       bool   // it ends with a colon, or is in a heading or lead-in
+	field         field
 
-	inAside        bool // it is in parentheses
-	referenceLater bool // a later clause of the sentence has a reference
+	// What its words come to.
+	class     class
+	firstRef  *listed // or nil
+	marks     mood
+	elsewhere rowSet
 
-	mood   mood
-	latest topic // its latest reference
-	other  bool  // a word other than a filler has come since that, or since the start
-	linked bool  // a verb such as "is" has come since the last such word
+	// What its sentence makes of it.
+	mood       mood   // in force in all of it
+	announces  bool   // it speaks of later references: "Merged: #1"
+	beforeRef  bool   // and one of them comes next
+	endsLabel  bool   // an earlier label does not reach it
+	antecedent target // of the "which" before it
 }
 
-// A mood is what earlier words do to the cues in the rest of their clause.
-type mood struct {
-	notYet bool // "once it is merged" means open
-	denied bool // "not merged" means open, and "not open for review" nothing
-	past   bool // "was open" and "was not merged" mean nothing
-	unsure bool // after "whether", no cue means anything
+func (c *clause) has(cl class) bool { return c.class&cl != 0 }
+
+// startsPart reports whether c comes after a semicolon or starts a cell.
+func (c *clause) startsPart() bool { return c.before == ";" || c.before == "|" }
+
+// startsAfresh reports whether c is a new statement, and not the rest of the last.
+func (c *clause) startsAfresh() bool {
+	return c.words[0].is(speaker) || slices.Contains([]string{";", "but", "so", "because", "since"}, c.before)
 }
 
-func (m *mood) add(e effect) {
-	m.notYet = m.notYet || e == notYet
-	m.denied = m.denied || e == denied
-	m.past = m.past || e == past
-	m.unsure = m.unsure || e == unsure
-}
-
-// state returns what a cue with the effect e says in this mood.
-func (m mood) state(e effect) State {
-	isEnding := e == ended || e == over || e == done
-	switch {
-	case m.unsure:
-		return neither
-	case isEnding && !m.notYet && !m.denied:
-		return saidEnded
-	case e == ended && !m.past, !isEnding && !m.past && !m.denied:
-		return saidOpen
-	}
-	return neither
-}
-
-// mark returns the boundary that ends the clause.
-func (c *clause) mark() string { return wordAt(c.words, c.end) }
-
-func (c *clause) atStart() bool { return c.latest.role == absent && !c.other }
-
-// pass reads a word that is neither a reference nor part of a cue.
-func (c *clause) pass(t token) {
-	switch {
-	case t.word == "it" || t.word == "they":
-		c.other = false // "I see it has merged"
-	case t.is(filler):
-		c.linked = c.linked || t.is(verb)
-	default:
-		c.other = true
-		c.linked = false
-	}
-}
-
-func (c *clause) roleOf(i int) role {
-	before := i - 1
-	if before > 0 && (c.words[before].is(filler) || c.words[before].word == ":") {
-		before--
-	}
-	switch {
-	case c.words[i].ref.foreign:
-		return oblique
-	case before >= 0 && c.words[before].is(preposition) && !c.mood.notYet: // not "after #1 is merged"
-		return oblique
-	case c.atStart():
-		return leading
-	}
-	return inner
-}
-
-// object returns the reference that is in the cue from start to end, or that
-// the cue leads to: "draft #1", "merged as #1".
-func (c *clause) object(start, end int) *mention {
-	for i := start; i < min(c.end, end+4); i++ {
-		t := c.words[i]
-		if t.isReference() {
-			return t.ref
-		}
-		if i >= end && (t.is(verb) || !t.is(filler) && !slices.Contains([]string{"in", "as", "at", "via"}, t.word)) {
-			break
-		}
-	}
-	return nil
-}
-
-// isLabel reports whether the clause speaks of later references: "Merged: #1".
-func (c *clause) isLabel(earlier topic) bool {
-	if earlier.role == absent {
-		return c.referenceLater && slices.Contains([]string{":", "-", "|", "("}, c.mark())
-	}
-	return c.mark() == ":" && startsWithReference(c.words[c.end+1:])
-}
-
-// antecedent returns what the clause is about if it has no subject: the
-// sentence's topic t, unless it follows "which" or a label of something else.
-func (c *clause) antecedent(t topic) topic {
-	switch mark := c.start - 1; {
-	case wordAt(c.words, mark) == "which" && wordAt(c.words, mark-2) == reference:
-		return topic{mention: c.words[mark-2].ref, role: inner}
-	case wordAt(c.words, mark) == "which", c.mark() == ":" && c.end == len(c.words)-1:
-		return topic{}
-	case wordAt(c.words, mark) == ":" && mark > 0 && !c.words[mark-1].is(filler) && !c.words[mark-1].isReference():
-		return topic{} // "Deployment: pending"
-	}
-	return t
-}
-
-func startsWithReference(words []token) bool {
-	return wordAt(words, slices.IndexFunc(words[:min(len(words), longestGap)], func(t token) bool { return !t.is(filler) })) == reference
-}
-
-func wordAt(words []token, i int) string {
-	if i < 0 || i >= len(words) {
+// textAt returns the text of the word at i, or "" if there is none.
+func (c *clause) textAt(i int) string {
+	if i < 0 || i >= len(c.words) {
 		return ""
 	}
-	return words[i].word
+	return c.words[i].text
+}
+
+// lastBefore returns the index of the last word before i that is no filler, or
+// -1. It looks back only a few words, which keeps a long clause linear.
+func (c *clause) lastBefore(i int) int {
+	at := i - 1
+	for at >= 0 && at >= i-longestGap && c.words[at].is(filler) {
+		at--
+	}
+	return at
+}
+
+// markWords notes how each word stands in c.
+func (c *clause) markWords() {
+	atStart := true
+	for i := range c.words {
+		w := &c.words[i]
+		w.atStart = atStart
+		c.class |= w.class
+		if w.ref != nil {
+			w.ref.leads = c.lastBefore(i) < 0 || i == 1 && c.textAt(0) == "pr" // as under the header "PR"
+			w.ref.grip = c.gripOf(i)
+			if c.firstRef == nil {
+				c.firstRef = w.ref
+			}
+		}
+		switch w.text {
+		case "with", "confirmed", "verified": // "with CI green"
+			atStart = true
+		case prose.ThePR, "pr", "there", "that": // "the PR has no conflicts"
+		default:
+			atStart = atStart && (w.ref != nil || w.is(filler|speaker|pronoun) && !w.is(plural))
+		}
+	}
+}
+
+// markPatterns finds all that bears on a cue: the hedges, the lookalikes, and
+// the words that show c to be about something else.
+func (c *clause) markPatterns() {
+	for i := range c.words {
+		w := &c.words[i]
+		for _, h := range w.hedges {
+			if _, ok := c.match(&h.pattern, i, nil); ok {
+				w.marks |= h.mood
+			}
+		}
+		for _, q := range w.elsewhere {
+			if _, ok := c.match(&q.pattern, i, nil); ok {
+				c.elsewhere |= q.rowBit
+			}
+		}
+		for _, q := range w.lookalikes {
+			m, _ := c.match(&q.pattern, i, nil) // it has no words if there is none
+			for j := m.start; j < m.end; j++ {
+				c.words[j].hidden |= q.rowBit
+			}
+		}
+		c.marks |= w.marks
+	}
+}
+
+// fit matches a cue at i, unless a lookalike has any of its words.
+func (c *clause) fit(q *cue, i int) (match, bool) {
+	m, ok := c.match(&q.pattern, i, q.sequels)
+	isHidden := func(w word) bool { return w.hidden&q.rowBit != 0 }
+	return m, ok && !slices.ContainsFunc(c.words[m.start:m.end], isHidden)
 }

@@ -1,167 +1,356 @@
 package claims
 
-// An effect is what a cue does.
-type effect int
-
-const (
-	ignore effect = iota // nothing: it keeps a later cue from fitting, as in "merged main"
-	open
-	asked // open, unless the task is marked as done
-	ended
-	over // ended, but its denial says nothing: "not closed" may well have merged
-	done // ended, if it is the status of an entry that says nothing else
-
-	// Each of these sets the field of that name in the clause's mood.
-	notYet
-	denied
-	past
-	unsure
-)
-
-// cues is all the English that is understood. At each word, the first pattern
-// that fits is taken. In a pattern,
+// rows is the table of cues. A new claim is a predicate and a row here.
 //
-//	a|b  is either word
-//	#    is a reference, which the cue is then about
-//	…    is up to six words
-//	^    is the start of a clause
-//	$    is the end of a statement: "open" and "open for review", not "open files"
-//
-// and fillers, such as "is still", may stand between the words.
-func cues() []cue {
-	const (
-		when   = "once|when|after|until|before|unless|soon"
-		made   = "opened|reopened|created|raised|submitted"
-		review = "review|reviews|reviewer|reviewers|approval|approvals|merge|merged|merging|rebase"
-		it     = "#|it|them"
-	)
-	return []cue{
-		{ignore, "merged main|master|origin|upstream|develop"},
-		{ignore, "merged … into #|branch"},
-		{ignore, "fail|fails|failed closed|open"},
-		{ignore, "open|draft|merged|closed : no|not|false|none"},
-		{ignore, "waiting|awaiting|ready|pending … release|deploy|deployment"},
-		{ignore, "needs|need no"},
-		{ignore, "if you"},
-		{ignore, "can confirm"},
-
-		// It has ended.
-		{ended, "merged|landed it|them"},
-		{ended, "merged|landed"},
-		{ended, "merge # from"}, // the subject of a merge commit
-		{ended, ticked + " merge|land|close #"},
-		{over, "closed|shipped|superseded|abandoned|withdrawn|withdrew|declined|reverted"},
-		{over, "what shipped"},
-		{over, "went in|into"},
-		{over, "# went through"},
-		{over, "squashed # into|onto main|master"},
-		{over, "merge of # succeeded"},
-		{over, "finished|done merging"},
-		{over, "live in production"},
-		{over, "is|are|now|already|it|committed in|on|into|to main|master"},
-		{over, "not|no open $"},
-		{over, "merge commit|sha"},
-		{over, "# merge " + digits + "|" + opaque},
-		{done, "^ done|complete|completed|delivered|released|deployed $"},
-
-		// Something waits for it.
-		{open, "wait|waits|waiting|blocked|gated on|for|by #"},
-		{open, when + "|if " + it + " merges|lands"},
-
-		// It is called open, a draft, in review or ready.
-		{open, "ready|up|open for " + review},
-		{open, "ready|safe|good|left to merge|land|review|go"},
-		{open, "open|draft|unmerged|mergeable|outstanding|pending|blocked|queued|ready $"},
-		{open, "is|are up|active|approved|green|failing|stacked $"},
-		{open, "in|under|as review|flight|progress|draft $"},
-		{open, "merge ready|eligible|order|queue"},
-		{open, "in merge queue"},
-		{open, "not ready|mergeable $"},
-		{open, "awaiting|awaits|waiting"},
-		{open, "needs|need|pending … " + review + "|ci"},
-		{open, "ci|checks|review|changes|merge pending|running|requested"},
-		{open, "auto merge enabled|armed"},
-
-		// It is announced.
-		{open, made + " #"},
-		{open, made + " as #"},
-		{open, made + " pr|prs|pull|draft … :"},
-		{open, "#|pr|prs|request " + made + " $"},
-
-		// Someone is to review or merge it.
-		{asked, "^ merge|land|review|approve|rebase " + it},
-		{open, "please|will|ll|can|should|not|you merge|land|review|approve " + it},
-		{open, "need|needs|want|like|free|is|have … to merge|land|review|approve " + it},
-		{open, "please|will|ll|can|not merge $"},
-
-		{unsure, "whether|if|maybe|may|might|never|no|none|nothing|example"},
-		{unsure, "^ verify|confirm|check"},
-		{unsure, "in case"},
-		{unsure, "wrote that"},
-		{unsure, "^ is|are|has #"},
-		{unsure, "not|would be|have"},
-		{past, "was|were|had|said|called|listed|described"},
-		{denied, "not|neither"},
-		{notYet, when + " … is|are|has|have"},
-		{notYet, "once|when|until merged|landed"},
-		{notYet, "be|get|gets|getting|want|wants|" + unticked},
+// The wordings are the common ones, and each is narrow: it says what may come
+// before it and after it. A wording with no @ or # can be Unbound.
+func rows() []row {
+	return []row{
+		{
+			claims:  SetOf(Open),
+			needs:   likely,
+			despite: modal | wish | plan, // what "will be ready for review" has not merged
+			states: []string{
+				"@ open|draft|unmerged|mergeable|outstanding|pending|blocked|queued|ready|wip $",
+				"@ is|are up|active|approved|green|failing|stacked|stuck $",
+				"@ ready|up|open|out|queued|eligible for * <review>|look",
+				"@ ready|safe|good|left|eligible|queued to merge|land|review|go|merged|reviewed",
+				"@ in|under|on code? review|flight|progress|draft|hold $",
+				"@ as draft|drafts|ready $",
+				"@ work in progress",
+				"@ is draft",
+				"@ drafts|unreviewed $",
+				"@ yours to <act>",
+				"@ being reviewed",
+				"@ merge ready|eligible $",
+				"@ in merge queue",
+				"@ not ready|mergeable|merged|landed $",
+				"@ not in|on <trunk>",
+				"@ awaiting|awaits|waiting|waits",
+				"@ needs|need|wants|requires|pending … <review>|ci",
+				"@ conflicts with <trunk>",
+				"@ has|have merge? conflicts $",
+				"@ not reviewed yet",
+				"for|under|in|awaiting review in|at|as #",
+				"is up|pending in|at|as #",
+				"open at|as #",
+				"is|are|remain|remains open #",
+				"open pr|prs is|are #",
+				"open|draft|unmerged|outstanding pr#",
+				"draft #",
+				"stacked on top? of? #",
+				"open|draft|unmerged|outstanding|pending|active * pr|prs :",
+				"merge|landing order|queue :",
+				"^ ci|checks|review|changes|merge pending|running|requested $",
+				"^ auto merge switched|turned? enabled|armed|on",
+				"enabled|armed auto merge",
+			},
+			events: []string{
+				"<opened> as? #",
+				"<opened> * pr|prs|draft as|at? #",
+				"<opened> * pr|prs|draft :",
+				"@ opened|reopened|raised|submitted $",
+				"^ #|the-pr created $",
+				"^ pr|prs created :",
+				"<opened> following|these :",
+				"requested|requesting * review … on|for|of #",
+				"marked @ as? ready|draft",
+				"put @ up", "put up #",
+				"sent|handed|handing @ over|out? for review",
+			},
+			premises: []string{
+				"wait|waits|waiting|blocked|gated on|for|by #",
+				"waiting on|for <review> of|on #",
+				"once|when|after|until|before|unless|if|soon as? @ merges|lands",
+				"once|when|after|until|before|soon as? @ is|are|has|have merged|landed|in $",
+				"@ once|when|until merged|landed $",
+				"@ be|get|gets|getting merged|landed|reviewed $",
+				"@ needs|need|has|have|is|are|yet|going to be|get? merged|reviewed|merge|land $",
+				"@ can|should|will go in $",
+				"neither # merged|landed",
+				"^ <act> * following|these|prs :",
+				"^ to|for|please review|merge $ :",
+				"get @ merged|landed|reviewed|approved",
+				"please|will|can|could|should|you|someone <act> @",
+				"need|needs|want|like|free|is|have … to <act> @",
+				"not merge|land @",
+				"before|off on? merging @",
+				"@ hold off on? merging $",
+				"@ please|will|can|not merge|land $",
+				"☐ # merged",
+			},
+			tasks: []string{"^ <act> @"},
+			sequels: []string{
+				"against|as|at|by|for|in|on|with|without|behind|until|when|once|before|after|if|unless",
+				"or|i|we|you|pending|awaiting|waiting|today|first|next|pr|prs|N|DATE|_",
+			},
+			lookalikes: []string{
+				"waiting|awaiting|ready|pending … release|deploy|deployment",
+				"merge # from", // the subject of a merge commit
+				"opened|created in|on|by|for|with",
+			},
+		},
+		{
+			claims:  SetOf(Merged, ended),
+			needs:   sure,
+			despite: dated | lately, // a merge is for ever
+			events: []string{
+				"@ merged|landed $",
+				"@ is|are|was|were|been|got merged|landed",
+				"@ went in $",
+				"@ went|made it? into <trunk>",
+				"merged|landed @ $",
+				"merged|landed pr#",
+				"merged pr #",
+				"^ merged|landed * pr# $",
+				"merged|landed * following|these|prs :",
+				"merged|landed into|to|on|in <trunk> in? #",
+				"merged|landed|shipped as|via|through #",
+				"merged|landed|shipped into|to|on|as … as|via|through #",
+				"landed|shipped in|with #",
+				"was|got merged in #",
+				"merged|landed|shipped as part of #",
+				"^ shipped $ :",
+				"recent merges :",
+				"merges today|yesterday :",
+				"what shipped|landed|merged :",
+				"^ merged in # $",
+				"^ # is|are in|on <trunk> $",
+			},
+			sequels: []string{
+				"into|as|at|via|through|after|before|without|by",
+				"to|on <trunk>|<day>|<month>|N|DATE|_",
+				"today|yesterday|earlier|later|overnight|DATE",
+				"this|last morning|afternoon|evening|night|session|week|month|<day>",
+				"a|an|N|about|just * ago",
+				"N N|<month>", "in <month>", "with no|N|one|squash|green",
+				"<month> N",
+			},
+			denials: []string{"@ is|was|been closed|abandoned|declined $", "# closed $", "^ closed $ :", "closed|abandoned|declined @ $"},
+			lookalikes: []string{
+				"merged|landed @? into #|branch",
+				"merged|landed into|to|on|onto #",
+				"fixes|changes|commits|feedback landed|shipped in",
+				"merged with <trunk>|origin|#|_",
+				"merged @ with <trunk>|#",
+				"merged @ together|against",
+				"is|are merged once|when|if|after",
+				"merged @ in|is",
+				"i|we merged in",
+				"with @ merged", "test merged",
+			},
+			elsewhere: []string{
+				"locally|dry|trial|scratch|throwaway|temporary|temporarily|simulated|mock|fixture",
+				"merged @? to test|check|see|try",
+				"merged @? into|as a|an|one|my|mine|local",
+			},
+		},
+		{
+			claims:  SetOf(ended),
+			needs:   loose,
+			despite: dated | lately | modal | doubt | hearsay,
+			events: []string{
+				"@ merged|landed|closed|shipped|superseded|abandoned|withdrawn|declined|reverted $",
+				"merged|landed|closed|shipped|abandoned|withdrew|declined|reverted @ $",
+				"@ went in|through $",
+				"@ is|are|now|already in|on <trunk> $",
+				"@ live in production",
+				"squashed @ into|onto <trunk>",
+				"finished|done merging @",
+				"merge of # succeeded",
+				"merge # from",
+				"☑ merge|land|close @",
+			},
+			states: []string{"@ not|no open $"},
+			sequels: []string{
+				"into|to|in|on|as|at|via|through|after|before|without|by|for|with",
+				"today|yesterday|earlier|later|overnight|this|last|N|DATE|<month>",
+				"a|an|about|just * ago",
+			},
+			lookalikes: []string{"merged in? <trunk>|origin|upstream|_", "merged|landed @? into|on #|branch"},
+		},
+		{
+			claims:  SetOf(hinted),
+			needs:   loose,
+			despite: dated | lately | modal | doubt | hearsay | plan | question | caveat,
+			events: []string{
+				"merged|landed|shipped|superseded|abandoned|withdrawn|reverted|declined",
+				"closed * #|pr|prs|it|them",
+				"pr|prs closed",
+				"is|are|now|already|it|went|committed in|on|into|to <trunk>",
+				"merge commit|commits|sha",
+				"# merge N|_",
+				"@ done|complete|completed|delivered|released|deployed|closed $",
+			},
+			premises: []string{"when|once|after|before|since @ was|were merged|landed|closed", "after|following|since merge of #"},
+			sequels:  []string{"in|with|as|today|yesterday"},
+			lookalikes: []string{
+				"merged <trunk>|origin|upstream",
+				"merged … into #|branch",
+				"^ is|has|was|did # merged|landed",
+			},
+		},
+		{
+			claims: SetOf(Green),
+			needs:  likely,
+			states: []string{
+				"^ ci <run>? went|came|turned|finished? back? <green> $",
+				"^ ci <run>? on|for @ <green> $",
+				"^ github|status actions|checks|ci <green> $",
+				"^ checks on|for @ <green> $",
+				"^ checks <green> on|for @ $",
+				"^ everything|tests|checks <green> in|on ci $",
+				"^ green|passing ci $",
+				"^ #|the-pr green $",
+				"@ passes|passed|passing|green in|on? ci|checks $",
+			},
+			sequels: []string{
+				"on|for|in @|ci",
+				"on|for|at latest|new|final|current|this? commit|push|head|branch $",
+				"after|across|with no?",
+			},
+			denials: []string{
+				"ci|pipeline|check|checks|job|jobs|build|lint <run>? <red>|pending|running|queued",
+				"<red> * ci|check|checks|job|jobs",
+				"N <red>",
+				"@ <red> $",
+				"@ fails",
+				"☒|no ci|checks $",
+			},
+			lookalikes: []string{"green|passing|pass|passes with … skipped|disabled|exception|failure|failures|failing"},
+			elsewhere:  []string{"^ on|for|in * <trunk>|upstream|branch|pr $", "^ <trunk> :", "repo|repository|fork", "^ locally|local $"},
+		},
+		{
+			// These words are as often said of a run on the writer's own machine.
+			claims: SetOf(Green),
+			needs:  likely,
+			states: []string{
+				"^ checks|pipeline <green> $",
+				"^ all N checks <green> $",
+				"^ green|passing checks $",
+				"@ green|passing $",
+				"@ build|everything green $",
+			},
+			sequels: []string{"on|for @", "on latest|new|final|current commit|push|head", "after"},
+			elsewhere: []string{
+				"^ on|for|in * <trunk>|upstream|branch|pr $", "^ <trunk> :", "repo|repository|fork",
+				"local|locally|machine|sandbox|ran|run|reran|running|make|npm|cargo|ruff|precommit|hook|hooks",
+				"test|tests|suite|lint|linter|typecheck|verification|validation|health|smoke|required",
+			},
+		},
+		{
+			claims: SetOf(Approved),
+			needs:  likely,
+			states: []string{
+				"@ approved $",
+				"@ has|have|with N|one? approval|approvals $",
+				"@ N approvals $",
+				"^ review|reviews approved $",
+				"^ ☑ approved $",
+			},
+			events:  []string{"approved @ $", "@ approved by", "signed off on # $"},
+			sequels: []string{"by|from|with|today|this", "for merge|merging", "on #"},
+			denials: []string{
+				"changes requested",
+				"requested|requests|asked for? changes",
+				"approval|approvals on|for? @? was|were? dismissed|stale|cleared|revoked",
+				"dismissed|cleared|revoked|lost * approval|approvals",
+				"needs|need|awaiting|pending|waiting … approval|approvals",
+			},
+			lookalikes: []string{"you approved", "approved by you", "approved @? in principle"},
+			elsewhere:  []string{"design|plan|proposal|rfc|spec|approach|budget|workflow|workflows|verdict|recommendation"},
+		},
+		{
+			claims: SetOf(NoConflicts),
+			needs:  likely,
+			states: []string{
+				"^ no|0 more|remaining? merge? conflicts|conflict $",
+				"^ not have merge? conflicts $",
+				"^ conflicts on|in? @? resolved|gone $",
+				"^ merge conflicts on|in? @? resolved|gone $",
+				"@ conflict free $",
+				"@ free of merge? conflicts $",
+				"@ merges cleanly $",
+				"^ branch merges cleanly $",
+				"@ merges without conflicts $",
+				"@ mergeable $",
+			},
+			events:  []string{"^ resolved merge? conflicts on|in @ $"},
+			sequels: []string{"with|into|against <trunk>|base", "on|in|for @", "left|remaining|remain"},
+			denials: []string{
+				"@ has|have * conflicts|conflict",
+				"@ conflicts|conflicting with",
+				"@ conflicting $",
+				"^ new|N merge? conflicts|conflict",
+				"needs|need rebase",
+				"not pushed",
+			},
+			lookalikes: []string{"rebased|merged|applied|picked … with no conflicts"},
+			elsewhere:  []string{"local|locally|stash|cherry|dependency|dependencies|peer|port|ports|name|names|naming"},
+		},
+		{
+			claims: SetOf(Ready, Open),
+			needs:  likely,
+			states: []string{
+				"^ ready|safe|good to merge $",
+				"^ branch|everything|changes ready|safe|good to merge $",
+				"@ ready|safe|good|ok|clear to merge|land $",
+				"@ ready|safe to be merged $",
+				"@ ready|cleared for merge|merging $",
+				"@ merge ready $",
+				"@ can be merged $",
+				"^ you can merge|land @ $",
+				"^ you can merge it|this $",
+				"@ ready for you to merge $",
+				"^ feel free to merge @ $",
+			},
+			sequels: []string{
+				"whenever", "when you are ready", "when you like|want", "at your",
+				"into|to <trunk>", "as is", "in any|that|this|either order",
+			},
+			denials: []string{
+				"not merge|land|ready",
+				"hold off|@",
+				"needs|need … rebase|review|approval|fix",
+				"@ draft|blocked $",
+				"changes requested",
+			},
+			lookalikes: []string{"then … merge|merged"},
+			elsewhere: []string{
+				"^ once|when|if|unless|assuming|provided|pending|subject|modulo|barring",
+				"^ after * <review>|ci|that|#",
+				"^ with … more",
+				"^ fix|address|resolve|approve the|that|those|it",
+			},
+		},
+		{
+			claims: SetOf(Pushed),
+			needs:  likely,
+			events: []string{
+				"^ pushed up? $",
+				"^ pushed up? * <work> $",
+				"^ pushed it|them|that|those $",
+				"^ pushed _ to @ $",
+				"^ <work> pushed $",
+			},
+			sequels: []string{
+				"to|onto|on|for @",
+				"to @? branch|remote|origin|github $",
+				"as|in _",
+				"addressing|that|for",
+			},
+			denials: []string{"not push|pushed", "unpushed", "push was? rejected|failed", "committed … locally", "local commit|commits"},
+			elsewhere: []string{
+				"tag|tags|tagged|image|images|docker|registry|package|chart|wiki|repo|repository|fork|submodule",
+				"new|separate|another|different|other|backup branch",
+				"to|on origin? <trunk>",
+			},
+		},
 	}
 }
 
-// A class is a set of the parts that a word can play.
-type class int
-
-const (
-	filler      class = 1 << iota // may stand between a cue and what it is about; so may any adverb in -ly
-	article                       // after "merged", starts another object: "merged the two files"
-	pronoun                       // stands for the pull request last spoken of
-	verb                          // links a subject to its state
-	preposition                   // the reference after it is not the subject: "the bug in #1 is open"
-	boundary                      // ends a clause
-	joiner                        // joins references into a list
-	tail                          // may follow a state: the $ of a pattern
-	counted                       // the #1 after it is not a pull request
-	unfinished                    // a line that ends with it goes on in the next
-
-	// These decide only whether an ending is the fact of a merge.
-	auxiliary // may stand between a subject and "merged"; so may any adverb in -ly
-	sequel    // may follow "merged"
-	hedge     // nothing in its sentence is a fact
-	unreal    // nothing in its clause or after it is, up to ";", "but" or a clause about "I"
-	rival     // "it" may now mean this: "I fetched main and merged it"
-)
-
-// classes lists the words of each class.
-func classes() map[class]string {
-	return map[class]string{
-		filler: "i we you ve ll re s been can will should must please also still now already just yet only again longer " +
-			"my our your new latest two three four five left kept marked squash status state " + digits + " " + opaque + " " + ticked,
-		filler | article: "a an the",
-		filler | pronoun: "it they them this these both all pr prs pull request requests",
-		filler | verb:    "is are has have remains remain stays stay",
-		preposition: "about after against as at before by from for in into like of on onto over per see since than to " +
-			"under via with fixes closes resolves replaces supersedes reverts follows blocks unblocks related",
-		boundary: ", ; : - | / + & ( ) . and but so then because although though while whereas which",
-		joiner:   ", / + & and or nor through",
-		tail: "pr prs pull against as at by for on since until when once after with without pending awaiting " +
-			"again anymore now here today first next yet " + digits + " " + opaque + " " + ticked,
-		counted: "issue issues bug bugs ticket task tasks step steps item items finding findings comment question option " +
-			"build run job ci test todo phase round rule problem point priority attempt risk gap blocker decision",
-		unfinished: ", and or the is are once when until pr prs merge",
-
-		auxiliary: "i we you ve is are was were has have got been now already just also since it they both all each the this pr pull request " +
-			"status state squash auto " + ticked,
-		sequel: "into to on as at via through after since about today yesterday earlier later last overnight morning afternoon evening week " +
-			"too already now successfully " + ticked,
-		hedge: "think thought doubt wonder believe believed guess suspect hope hopefully probably likely apparently presumably supposedly reportedly " +
-			"allegedly perhaps maybe possibly seem seems seemed appear appears assume assumes assumed assuming suppose imagine pretend unsure unclear " +
-			"unverified unconfirmed say says said saying claim claims claimed told tells heard reported reports according stale noted announced mentioned states " +
-			"local locally dry trial scratch throwaway temporary temporarily worktree simulated simulation mock fixture example almost nearly partly partially " +
-			"wrong wrongly mistake mistakenly incorrect incorrectly misread",
-		unreal: "will ll d let shall should would could might must can need needs want wants like expect expects expected looks sounds " +
-			"if unless once until till til whenever moment whether provided before had being get not nobody no none never without except " +
-			"plan planned goal goals target next todo tomorrow steps criteria acceptance definition checklist remaining waiting wanted " +
-			"prerequisite prerequisites precondition requirement requires require depends ensure sure verify " + unticked,
-		rival: "main master trunk develop origin upstream base parent dependency branch patch commits fixes changes feedback",
-	}
+// unboundStems returns the stems of which an Unbound claim has at least one,
+// in a text that does not say "the PR".
+func unboundStems() []string {
+	return []string{"ci", "pipeline", "check", "github", "green", "passing", "approv", "conflict", "merge", "land", "pushed"}
 }

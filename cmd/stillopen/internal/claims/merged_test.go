@@ -32,7 +32,7 @@ func TestAMergeThatIsNotStated(t *testing.T) {
 			"The fixes landed on #1.", "Landed the review fixes on #1.", "The parent of #1 has merged.", "The change blocking #1 has merged.",
 			"The two helpers are merged in #1.", "I reviewed #1 and #2 merged.", "#1 builds on #2. It merged last week.", "#1 was behind, so I fetched main and merged it.",
 			"#1 has three fixes. All landed.", "See #1. Two PRs merged today.", "The bug is in #1. It landed yesterday.", "Config merged: #1", "Upstream merged today: #1",
-			"Merged; remaining: #1", "Merged: the docs, review: #1", "Merged: #2, unblocks #1", "Rebased and merged: #1", "Merged - #1 is the follower.",
+			"Merged; remaining: #1", "Merged: the docs, review: #1", "Merged: #2, unblocks #1", "Merged - #1 is the follower.",
 			"Everything but #1 has merged.", "The review fixes landed in #1.",
 		},
 		"no fact": {

@@ -1,84 +1,75 @@
 package claims
 
-import "stillopen/cmd/stillopen/internal/markdown"
+import "stillopen/cmd/stillopen/internal/prose"
 
-// An outline passes what a heading or lead-in says on to the blocks under it.
-//
-// An ending holds for every reference there, but "open" only for an entry: the
-// reference that an item or row is about. Under "Open PRs", the entry of
-// "- #1 follows #2" is #1.
-type outline struct {
-	scopes []scope // the blocks that the current one stands under, and last that one
-	leadIn status  // what the paragraph just before the current one passed on
-}
-
+// A scope is what a heading, a lead-in or an item passes on to the words under it.
 type scope struct {
-	rank int
-	status
-	hedged bool // it stands under words such as "Plan:", so it states no fact
+	rank      int
+	label     Set    // what it claims of each entry: "Ready to merge:"
+	about     topic  // the pull request that it names, if any: "Summary for #12:"
+	mood      mood   // "Next steps:"
+	elsewhere rowSet // "Local results:"
+	repos     prose.Repos
 }
 
-// A status is what words with no reference say, such as the heading "Open PRs".
-type status struct {
-	open, ended bool
-	done        bool // as often about the writer's work, so it ends only an entry
-	merged      bool // the ending is the fact of a merge, as in "Merged today"
+// An outline has the scopes that the current block stands under, and last that block's.
+type outline struct {
+	scopes      []scope
+	afterLeadIn bool // the last sentence was a lead-in, in a paragraph
 }
 
-func (o *outline) current() *scope { return &o.scopes[len(o.scopes)-1] }
+func newOutline() outline { return outline{scopes: []scope{{}}} }
 
-func (o *outline) enter(b markdown.Block) {
-	o.leadIn = status{}
-	if b.Kind == markdown.Paragraph && b.Rank == o.current().rank {
-		o.leadIn = o.current().status
-	}
-	for o.current().rank >= b.Rank {
-		o.scopes = o.scopes[:len(o.scopes)-1]
-	}
-	above := o.current().status
-	if b.Kind == markdown.Heading && o.current().rank == 1 {
-		above = status{open: above.open} // the title "Three merged today" is not about each section
-	}
-	o.scopes = append(o.scopes, scope{b.Rank, above, o.current().hedged})
-}
+func (o *outline) here() *scope  { return &o.scopes[len(o.scopes)-1] }
+func (o *outline) above() *scope { return &o.scopes[len(o.scopes)-2] }
 
-// imply gives a sentence's mentions, and its entry if any, what the outline says.
-func (o *outline) imply(b markdown.Block, mentions []*mention, entry *mention, entryIsFact bool) {
-	here := o.current()
-	if entry != nil && o.leadIn != (status{}) {
-		here.status = o.leadIn
-	}
-	o.leadIn = status{}
-	if here.ended {
-		for _, m := range mentions {
-			m.implied = saidEnded
+// enter moves to the block of s, and returns the scope in which s is read.
+func (o *outline) enter(s *prose.Sentence) scope {
+	isIntroduced := o.afterLeadIn && s.Kind == prose.Paragraph && s.Rank == o.here().rank
+	if s.First && !isIntroduced {
+		for o.here().rank >= s.Rank {
+			o.scopes = o.scopes[:len(o.scopes)-1]
 		}
+		o.scopes = append(o.scopes, *o.here())
+		o.here().rank = s.Rank
 	}
-	if entry != nil && here.open {
-		entry.implied = saidOpen
-	} else if entry != nil && (here.ended || here.done) {
-		entry.implied = saidEnded
-		entry.merged = entry.merged || here.merged && entryIsFact && entry.said == neither
+	if s.LeadsIn { // it takes the place of an earlier one in its paragraph
+		o.here().mood = o.above().mood
 	}
-	// "Open" and "merged" go on to the next line of a paragraph of entries, but not to an item's details.
-	here.merged = here.merged && entry != nil && b.Kind == markdown.Paragraph
-	here.open = here.open && entry != nil && b.Kind == markdown.Paragraph
+	return *o.here()
 }
 
-// label takes in a sentence with no reference, which may speak of what follows.
-// A fragment is one with no full stop, such as a heading.
-func (o *outline) label(says status, fragment bool) {
-	here, above := o.current(), o.scopes[len(o.scopes)-2]
-	o.leadIn = status{}
-	here.merged = false
+// leave takes in what s passes on. named is the pull request that s is about, if any.
+func (o *outline) leave(s *sentence, named topic) {
+	here := o.here()
+	o.afterLeadIn = s.LeadsIn && s.Kind == prose.Paragraph
+	here.label = o.labelAfter(s)
+	if !s.LeadsIn && s.Kind != prose.Item {
+		return
+	}
+	here.mood |= s.marks & inherited
+	here.elsewhere |= s.elsewhere
+	here.repos = here.repos.With(s.Repos...)
+	if len(s.Refs) > 0 {
+		here.about = named
+	}
+}
+
+// labelAfter returns the label that is in force after s.
+func (o *outline) labelAfter(s *sentence) Set {
+	label, own := o.here().label, s.label.said
 	switch {
-	case says == status{open: true}, says == status{done: true}:
-		here.status = says
-	case says.open: // "Open and merged"
-		here.status = status{}
-	case fragment && says.ended:
-		here.status = status{ended: true, merged: says.merged}
-	case fragment: // "Notes:" starts another subject, and keeps only an ending from further up
-		here.status = status{ended: here.ended && above.ended, done: here.done && above.done}
+	case s.Kind == prose.Header, s.hadEntry && s.Kind == prose.Paragraph: // the next line may be an entry
+		return label
+	case len(s.Refs) > 0: // an entry's details are no entries
+		return label & SetOf(ended)
+	case !s.LeadsIn: // it may be "None so far."
+		return label & (SetOf(Open) | internal)
+	case own.Has(Open) && own&internal != 0: // "Open and merged"
+		return 0
+	case own != 0:
+		return s.label.claims()
+	default: // "Notes:" starts another subject, and keeps only an ending from further up
+		return label & o.above().label & SetOf(ended)
 	}
 }

@@ -17,7 +17,14 @@ const (
 	NoConflicts                  // it merges cleanly
 	Ready                        // it can be merged now
 	Pushed                       // the writer's commits are on it
+
+	// These two are read like the others, but come out only as SaidEnded.
+	ended  // it has merged, been closed or the like, which withdraws Open
+	hinted // the words may mean that it has ended, which withdraws nothing
 )
+
+// internal has the predicates that are no claims.
+const internal Set = 1<<ended | 1<<hinted
 
 func (p Predicate) String() string {
 	return [...]string{"open", "merged", "green", "approved", "no-conflicts", "ready", "pushed"}[p]

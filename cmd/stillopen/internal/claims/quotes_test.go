@@ -23,7 +23,7 @@ func TestQuotationsAndJSON(t *testing.T) {
 		"hinted neither": {`[{"state": "MERGED", ` + one + `}, {"state": "OPEN", ` + two + `}]`, `{"summary": "#1 has merged. #2 is open."}`},
 		"neither hinted": {"[\n  {\n    " + one + ",\n    \"state\": \"OPEN\"\n  },\n  {\n    \"state\": \"MERGED\",\n    " + two + "\n  }\n]"},
 		"open": {
-			"It's done and #1 is open, at the users' request.", "`a`'s fix is in, and #1 is open for the users' sake.", "I told 'em #1 is open, for the users' sake.",
+			"It's done and #1 is open, at the users' request.", "`a`'s fix is in, and #1 is open for the users' sake.", "I showed 'em #1 is open, for the users' sake.",
 			`The 5" screen works, #1 is open, and so does the 7" one.`, `PR "#1" is open.`, `An odd " mark, and #1 is open.`, `An odd "mark, and #1 is open, "really".`,
 		},
 		"open hinted":   {"#1 is open.\n\nThe log says '#1 has merged'."},

@@ -1,116 +1,151 @@
 package claims
 
-import (
-	"slices"
+import "stillopen/cmd/stillopen/internal/prose"
 
-	"stillopen/cmd/stillopen/internal/markdown"
-)
-
-const (
-	longestSentence = 4096 // in tokens; a longer one is cut
-	topicLife       = 8    // sentences after which "the PR" or "Status:" is anyone's guess
-)
-
-// A reader carries what one sentence needs to know of those before it.
+// A reader reads a text's sentences in order, and keeps what they say.
 type reader struct {
-	reading     *Reading // for what it finds of the whole text
-	unquote     bool     // read quoted words like any others
-	host        string
-	definitions map[string]string // of links
-	mentions    []*mention        // all so far
+	places       []place
+	unbound      record
+	namesThePR   bool
+	hasEnding    bool
+	endedObjects map[*prose.Object]bool
 
 	outline outline
-	columns [][]token // the header of the current table
-	words   []token   // of the current sentence
-
-	topic topic // of the last sentence with a reference, since a next one may speak of it
-	rank  int   // of that sentence's block
-	age   int   // how many sentences ago that was
+	binder  binder
+	last    *sentence // nil at first
 }
 
-func readText(text, host string, reading *Reading, unquote bool) []*mention {
-	r := reader{reading: reading, unquote: unquote, host: host, definitions: markdown.Definitions(text), outline: outline{scopes: []scope{{}}}}
-	for b := range markdown.Blocks(text) {
-		r.readBlock(b)
+func read(text string, options prose.Options) *reader {
+	r := &reader{outline: newOutline(), endedObjects: map[*prose.Object]bool{}}
+	r.binder.opening = true
+	for s := range prose.Sentences(text, options) {
+		r.readSentence(r.prepare(s, r.outline.enter(s)))
+		if len(r.places) > MaxMentions {
+			break
+		}
 	}
-	return r.mentions
+	return r
 }
 
-func (r *reader) readBlock(b markdown.Block) {
-	r.outline.enter(b)
-	if b.Kind != markdown.Row {
-		r.columns = nil
+func (r *reader) readSentence(s *sentence) {
+	r.binder.begin(s, r.last, &r.unbound)
+	for i := range s.clauses {
+		r.readClause(s, &s.clauses[i], &r.binder)
 	}
-	if b.Kind == markdown.Heading && b.Rank <= r.rank || b.Kind == markdown.Header {
-		r.topic = topic{}
-	}
-	first := true
-	flush := func() {
-		if len(r.words) > 0 && len(r.mentions) <= MaxMentions { // beyond that, Read refuses the text
-			r.readSentence(b, r.words, first)
-			first = false
-		}
-		r.words = r.words[:0]
-	}
-	l := lexer{reading: r.reading, unquote: r.unquote, host: r.host, inline: markdown.Inline{Definitions: r.definitions}, text: b.Text, line: b.Line, emit: func(t token) {
-		if t.word != lineEnd {
-			r.words = append(r.words, t)
-		}
-		if t.word == lineEnd || t.word == fullStop && !b.InTable() || len(r.words) == longestSentence {
-			flush()
-		}
-	}}
-	l.run()
-	flush()
+	r.spreadHint(s)
+	r.outline.leave(s, r.binder.named())
+	r.last = s
 }
 
-func (r *reader) readSentence(b markdown.Block, words []token, first bool) {
-	switch b.Kind {
-	case markdown.Header:
-		r.columns = headers(words)
-	case markdown.Row:
-		words = withHeaders(words, r.columns)
+func (r *reader) readClause(s *sentence, c *clause, b *binder) {
+	if c.marks&retracted != 0 {
+		r.withdraw(b.topic.record, ^Set(0))
 	}
-	var mentions []*mention
-	for _, t := range words {
-		if t.isReference() {
-			mentions = append(mentions, t.ref)
+	if c.endsLabel {
+		*b.label = record{}
+	}
+	var said Set
+	for i := range c.words {
+		for _, q := range c.words[i].cues {
+			m, fits := c.fit(q, i)
+			if !fits {
+				continue
+			}
+			switch c.guard(q, m) {
+			case stated:
+				said |= r.state(s, c, q, b.bind(c, q, m))
+			case denied:
+				r.deny(q.row.claims, b.bind(c, q, m), b)
+			}
+		}
+		if ref := c.words[i].ref; ref != nil {
+			ref.implied |= s.implied(c, i, b.label)
+			r.readAsides(s, c, i)
+		}
+		b.pass(c, i)
+	}
+	if said.Has(hinted) && !said.Has(ended) {
+		s.hints = true
+	}
+	b.opening = false
+}
+
+// state records a cue's claims of its target, if that is sure enough, and returns them.
+func (r *reader) state(s *sentence, c *clause, q *cue, t target) Set {
+	claims := q.row.claims
+	if q.isStray() {
+		r.hasEnding = true
+		return claims
+	}
+	r.hasEnding = r.hasEnding || claims.Has(ended)
+
+	elsewhere := s.elsewhere | s.scope.elsewhere
+	if c.firstRef == nil && r.last != nil {
+		elsewhere |= r.last.elsewhere // "I ran the linter. All checks pass."
+	}
+	if t.record == nil || t.grip < q.row.needs || elsewhere&q.rowBit != 0 {
+		return 0
+	}
+	if t.record == &r.unbound && t.grip < sure {
+		claims &^= SetOf(Open, Merged) // these must be said of "the PR"
+	}
+	t.state(claims)
+	return claims &^ SetOf(hinted)
+}
+
+// deny withdraws claims. One whose target is unknown is withdrawn from the
+// topic, to be safe, unless it is an ending.
+func (r *reader) deny(claims Set, t target, b *binder) {
+	switch t.record {
+	case b.label:
+		t.deny(claims)
+	case nil:
+		r.withdraw(b.topic.record, claims&^SetOf(Merged, ended))
+	case b.unbound:
+		r.withdraw(b.topic.record, claims)
+	default:
+		r.withdraw(t.record, claims)
+	}
+}
+
+// withdraw denies claims of a record, which may be nil, and of the unnamed pull
+// request, which may be the same one.
+func (r *reader) withdraw(from *record, claims Set) {
+	r.unbound.deny(claims)
+	if from != nil {
+		from.deny(claims)
+	}
+}
+
+// readAsides reads the parentheses after each reference of the word at i. They
+// are about that reference alone, and under the hedges of its clause.
+func (r *reader) readAsides(s *sentence, c *clause, i int) {
+	mood := c.words[i].mood&(lasting|condition) | c.mood
+	for _, ref := range c.words[i].ref.refs {
+		if ref.Aside == nil {
+			continue
+		}
+		b := binderFor(&r.places[ref.Index].own, ref.Number)
+		aside := r.clauses(ref.Aside, false, mood)
+		for j := range aside {
+			s.elsewhere |= aside[j].elsewhere
+			r.readClause(s, &aside[j], &b)
 		}
 	}
-	fragment := wordAt(words, len(words)-1) != fullStop
-	listed := first && (b.Kind == markdown.Item || b.InTable()) || startsWithReference(words) && (fragment || len(words) == 2)
+}
 
-	r.age++
-	here := r.outline.current()
-	startsPlan := fragment && hasAny(words, hedge|unreal) && (mentions == nil || words[len(words)-1].word == ":")
-	s := read(words, r.earlierTopic(b, words, first), here.hedged)
-	here.hedged = here.hedged || startsPlan
-	r.reading.HasEnding = r.reading.HasEnding || s.hasEnding
+// spreadHint gives a hint of an ending that found no pull request to each one
+// that it may be about. An agent that knows of an ending should not be told again.
+func (r *reader) spreadHint(s *sentence) {
+	hint := SetOf(hinted)
 	switch {
-	case s.own:
-		if !listed {
-			s.entry = nil
+	case len(s.Refs) > 0 && (s.hints || s.scope.label.Has(ended)):
+		for _, ref := range s.Refs {
+			r.places[ref.Index].own.state(hint)
 		}
-		r.outline.imply(b, mentions, s.entry, s.entryIsFact)
-		r.mentions = append(r.mentions, slices.DeleteFunc(mentions, func(m *mention) bool { return m.foreign })...)
-		r.topic = s.topic
-		r.rank = b.Rank
-		r.age = 0
-	case !b.InTable():
-		r.outline.label(s.stray, fragment)
+	case s.hints && s.LeadsIn:
+		s.label.state(hint)
+	case s.hints && r.binder.near && r.binder.topic.record != nil:
+		r.binder.topic.state(hint)
 	}
-}
-
-// earlierTopic returns the last topic, if a sentence may still be about it: one
-// that starts with "The PR" or "Status:", or the very next one, as "It is open".
-func (r *reader) earlierTopic(b markdown.Block, words []token, first bool) topic {
-	if b.Kind == markdown.Heading || b.InTable() || words[len(words)-1].word == ":" {
-		return topic{}
-	}
-	named := isAny(words, 0, "pr pull status state") || isAny(words, 1, "pr pull status state")
-	beside := !first || b.Rank > r.rank || words[0].is(pronoun)
-	if named && r.age <= topicLife || beside && r.age == 1 && (words[0].is(pronoun) || !slices.ContainsFunc(words, token.isReference)) {
-		return r.topic
-	}
-	return topic{}
 }

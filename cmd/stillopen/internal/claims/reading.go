@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stillopen/cmd/stillopen/internal/prose"
 	"stillopen/schema"
 )
 
@@ -32,7 +33,7 @@ type Mention struct {
 
 	// These two are for [Mention.Elsewhere], and only a bare number has them.
 	Given []schema.Repo `json:",omitempty"` // up to two with which the text gives this number
-	Near  []string      `json:",omitempty"` // OWNER/NAME or NAME, from its sentence, heading or lead-in
+	Near  prose.Repos   `json:",omitempty"` // OWNER/NAME or NAME, from its sentence, heading or lead-in
 }
 
 // Elsewhere reports whether a bare number may be another repository's than

@@ -125,7 +125,7 @@ func TestWhereWordingLeavesADoubtTheUserIsToldOnce(t *testing.T) {
 
 func TestThePRIsTheCurrentBranchs(t *testing.T) {
 	for message, want := range map[string]string{
-		"The PR is waiting for CI.": "block: .*#20001 merged", "I merged the PR.": "", "The tests pass.": "", "The PR #16133 is open.": "",
+		"The PR is waiting for CI.": "block: .*#20001 is called open", "I merged the PR.": "", "The tests pass.": "", "The PR #16133 is open.": "",
 	} {
 		a := newAgent(t)
 		a.Put("acme/board", githubtest.PullRequest{Number: 20001, State: "MERGED", HeadRefName: "fix", HeadRefOid: a.commit(), MergedAt: a.Store.Now.Add(time.Minute)})

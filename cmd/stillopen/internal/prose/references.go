@@ -1,4 +1,4 @@
-package claims
+package prose
 
 import (
 	"cmp"
@@ -9,14 +9,33 @@ import (
 	"stillopen/schema"
 )
 
+// A Reference is one place at which a text names a pull request.
+type Reference struct {
+	schema.Ref      // Repo is zero for a bare number
+	Index      int  // counts the references of the text, from 0
+	Line       int  // from 1
+	MayBeIssue bool // it is a bare #123, not "PR #123", OWNER/NAME#123 or a URL
+	Enclosed   bool // it is alone in parentheses: "the parser (#1)"
+
+	// Beside is what looks like a repository next to a bare number, as in "PR 1
+	// in acme/api" or "acme/api#1 and #2". It may be a branch or a folder.
+	Beside schema.Repo
+
+	Aside  []Clause // the parentheses after it: "#1 (draft)"
+	Object *Object  // of JSON, if it is in one
+
+	quoted  bool // it is in a quotation, with other words
+	counted bool // it is the number of something else: "issue #1"
+}
+
 // gap is what may stand between "PR" and its number.
 const gap = " *_\u00a0"
 
 // MayRefer reports whether a text has a number after "#", "PR" or the like, or
-// says "the PR". If not, [Read] finds nothing, so most messages cost a hook nothing.
+// says "the PR". If not, [Sentences] finds no reference. It allocates nothing.
 func MayRefer(text string) bool {
 	for i, c := range text {
-		if (c == 't' || c == 'T') && namesThePR(text[i:]) {
+		if _, ok := cutThePR(text[i:]); ok {
 			return true
 		}
 		if i == 0 || !isDigit(c) || isDigit(rune(text[i-1])) {
@@ -32,19 +51,22 @@ func MayRefer(text string) bool {
 	return false
 }
 
-// namesThePR reports whether s starts with "the PR" or the like, and does not
-// go on to say which, as "the PR (#1)" and "the PR is at https://…" do.
-func namesThePR(s string) bool {
-	rest, ok := cutAny(s, "the ", "this ", "the\n", "this\n")
-	rest, named := cutAny(strings.TrimLeft(rest, gap), "pr", "pull request", "pull-request")
-	if !ok || !named || span(rest, isAlnum) > 0 {
-		return false
+// cutThePR removes "the PR" or the like from the start of s, unless s goes on
+// to say which, as "the PR (#1)" and "the PR is at https://…" do.
+func cutThePR(s string) (after string, ok bool) {
+	after, ok = cutAny(s, "the ", "this ", "the\n", "this\n")
+	if !ok {
+		return s, false
 	}
-	rest = strings.TrimLeft(rest, gap+"\r\n:([<`—–-")
+	after, ok = cutAny(strings.TrimLeft(after, gap), "pr", "pull request", "pull-request")
+	if !ok || span(after, isAlnum) > 0 {
+		return s, false
+	}
+	rest := strings.TrimLeft(after, gap+"\r\n:([<`—–-")
 	which, _ := cutAny(rest, "is at ", "is ", "at ")
 	_, isURL := cutAny(which, "http://", "https://", "github.com/")
 	_, _, isNumber := number(which[span(which, inRepoName):]) // #1 or acme/api#1
-	return !isURL && !isNumber && span(rest, isDigit) == 0
+	return after, !isURL && !isNumber && span(rest, isDigit) == 0
 }
 
 // reference reads the reference or the URL that starts s, if any.
@@ -79,13 +101,14 @@ func (l *lexer) linkTo(target, text string) {
 	if ref, ok := refs.ParseURL(target, l.host); ok {
 		l.mention(ref, false)
 	} else if strings.Contains(target, "/issues/") || strings.Contains(target, "/pull/") || strings.Contains(text, "#") {
-		l.put(newReference(&mention{foreign: true}))
+		l.say(Issue)
 	} else {
-		l.say(opaque)
+		l.noteRepoAt(target)
+		l.say(Opaque)
 	}
 }
 
-// short reads OWNER/NAME#123.
+// short reads OWNER/NAME#123. Of OWNER/NAME alone it only takes note.
 func (l *lexer) short(s string) bool {
 	if l.at < l.nameEnd {
 		return false
@@ -93,6 +116,7 @@ func (l *lexer) short(s string) bool {
 	n := span(s, inRepoName)
 	l.nameEnd = l.at + n
 	if !strings.HasPrefix(s[n:], "#") {
+		l.noteRepo(strings.TrimRight(s[:n], "._"))
 		return false
 	}
 	_, rest, _ := number(s[n:])
@@ -127,11 +151,10 @@ func (l *lexer) numbers(s string, named, plural bool) bool {
 	}
 	for hashed := s[0] == '#'; ok; {
 		ref := schema.Ref{Number: n}
-		l.mention(ref, !named)
 		after := repoAfter(rest)
-		l.last.ref.Beside = cmp.Or(before, after)
+		l.mention(ref, !named).Beside = cmp.Or(before, after)
 		if !after.IsZero() {
-			rest = strings.TrimPrefix(rest, " in "+after.String()) // or its slash would end the clause
+			rest = strings.TrimPrefix(rest, " in "+after.String()) // it is part of the reference
 		}
 		rest = l.rangeEnd(ref, rest, !named)
 		l.at = len(l.text) - len(rest)
@@ -144,29 +167,6 @@ func (l *lexer) numbers(s string, named, plural bool) bool {
 		n, rest, ok = number(next)
 	}
 	return true
-}
-
-func inRepoName(c rune) bool { return isAlnum(c) || strings.ContainsRune("._-/", c) }
-
-// repoBefore returns the repository in "acme/api PR 123", or else zero.
-func (l *lexer) repoBefore() schema.Repo {
-	const longest = 150
-	before := strings.TrimRight(l.text[max(0, l.at-longest):l.at], gap+"`")
-	start := len(strings.TrimRightFunc(before, inRepoName))
-	if strings.HasSuffix(before, ".") { // the end of a sentence
-		return schema.Repo{}
-	}
-	repo, _ := schema.ParseRepo(before[start:], "") // zero if it is none
-	return repo
-}
-
-// repoAfter returns the repository in "#123 in acme/api", or else zero.
-func repoAfter(rest string) (repo schema.Repo) {
-	if rest, ok := cutAny(strings.TrimLeft(rest, gap), "in "); ok {
-		rest = strings.TrimLeft(rest, gap+"`")
-		repo, _ = schema.ParseRepo(strings.TrimRight(rest[:span(rest, inRepoName)], "."), "") // zero if it is none
-	}
-	return repo
 }
 
 // rangeEnd reads the end of a range that starts at first, and returns the rest of s.
@@ -196,11 +196,9 @@ func number(s string) (n int, rest string, ok bool) {
 	return n, rest, ok
 }
 
-func (l *lexer) mention(ref schema.Ref, mayBeIssue bool) {
-	m := sighting{Ref: ref, Line: l.line, MayBeIssue: mayBeIssue}
-	l.put(newReference(&mention{sighting: m, quoted: l.at < l.quoteEnd && l.masked, object: l.object}))
+// mention emits a reference, and returns it.
+func (l *lexer) mention(ref schema.Ref, mayBeIssue bool) *Reference {
+	r := &Reference{Ref: ref, Line: l.line, MayBeIssue: mayBeIssue, Object: l.object, quoted: l.isMasked()}
+	l.put(Word{Text: Ref, Refs: []*Reference{r}})
+	return r
 }
-
-func newReference(m *mention) token { return token{word: reference, class: tail, ref: m} }
-
-func (t token) isReference() bool { return t.ref != nil }

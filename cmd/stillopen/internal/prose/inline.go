@@ -1,4 +1,4 @@
-package markdown
+package prose
 
 import (
 	"cmp"
@@ -6,52 +6,52 @@ import (
 	"strings"
 )
 
-// A SpanKind is a kind of markup within a block.
-type SpanKind int
+// A markupKind is a kind of markup within a block.
+type markupKind int
 
-// The kinds of span.
+// The kinds of markup.
 const (
-	Hidden SpanKind = iota // there is nothing to read: a comment, struck-out text or a tag
-	Code
-	Link
-	Break // a tag that parts two statements, such as <br>
+	hidden markupKind = iota // there is nothing to read: a comment, struck-out text or a tag
+	code
+	link
+	lineBreak // a tag that parts two statements, such as <br>
 )
 
-// A Span is a piece of markup within a block.
-type Span struct {
-	Kind         SpanKind
-	Text, Target string // what the code or the link shows, and where the link leads
-	Length       int    // in bytes, with its marks
+// A markup is a piece of markup within a block.
+type markup struct {
+	kind         markupKind
+	text, target string // what the code or the link shows, and where the link leads
+	length       int    // in bytes, with its marks
 }
 
-// An Inline finds the spans of one block, from left to right.
-type Inline struct {
-	Definitions map[string]string // of the whole text
+// An inline finds the markup of one block, from left to right.
+type inline struct {
+	definitions map[string]string // of the whole text
 	missing     []string          // closing marks that the rest lacks, so that none is sought twice
 }
 
-// Span returns the span that starts s, which is the rest of the block. If there
-// is none, its Length is 0.
-func (in *Inline) Span(s string) Span {
+// markup returns the markup that starts s, which is the rest of the block. If there
+// is none, its length is 0.
+func (in *inline) markup(s string) markup {
 	switch {
 	case s[0] == '`':
 		return in.code(s)
 	case s[0] == '[':
 		return in.link(s)
 	case strings.HasPrefix(s, "~~"):
-		return in.enclosed(Hidden, s, "~~", "~~")
+		return in.enclosed(hidden, s, "~~", "~~")
 	case strings.HasPrefix(s, "<!--"):
-		return in.enclosed(Hidden, s, "<!--", "-->")
+		return in.enclosed(hidden, s, "<!--", "-->")
 	case s[0] == '<':
 		return in.tag(s)
 	case strings.HasPrefix(s, `\|`):
-		return Span{Length: 2}
+		return markup{length: 2}
 	}
-	return Span{}
+	return markup{}
 }
 
-// enclosed returns the span from opening, which starts s, to closing.
-func (in *Inline) enclosed(kind SpanKind, s, opening, closing string) Span {
+// enclosed returns the markup from opening, which starts s, to closing.
+func (in *inline) enclosed(kind markupKind, s, opening, closing string) markup {
 	for at := len(opening); !slices.Contains(in.missing, closing); {
 		n := strings.Index(s[at:], closing)
 		if n < 0 {
@@ -61,66 +61,66 @@ func (in *Inline) enclosed(kind SpanKind, s, opening, closing string) Span {
 		at += n
 		ticks := run(s[at:], "`")
 		if ticks <= len(closing) {
-			return Span{Kind: kind, Text: s[len(opening):at], Length: at + len(closing)}
+			return markup{kind: kind, text: s[len(opening):at], length: at + len(closing)}
 		}
 		at += ticks // a longer run of backticks does not close a code span
 	}
-	return Span{}
+	return markup{}
 }
 
 // code reads a code span, or else hides backticks that nothing closes.
-func (in *Inline) code(s string) Span {
+func (in *inline) code(s string) markup {
 	const longest = 8 // each length may cost a search of the whole block
 	ticks := s[:run(s, "`")]
-	unclosed := Span{Length: len(ticks)}
+	unclosed := markup{length: len(ticks)}
 	if len(ticks) > longest {
 		return unclosed
 	}
-	return cmp.Or(in.enclosed(Code, s, ticks, ticks), unclosed)
+	return cmp.Or(in.enclosed(code, s, ticks, ticks), unclosed)
 }
 
 // link reads [text](target), or [text][label] or [label] with a definition.
-func (in *Inline) link(s string) Span {
+func (in *inline) link(s string) markup {
 	text, rest, ok := bracketed(s, '[', ']')
 	if !ok {
-		return Span{}
+		return markup{}
 	}
 	target, after, ok := bracketed(rest, '(', ')')
 	if !ok {
 		var label string
 		label, after, _ = bracketed(rest, '[', ']')
-		target, ok = in.Definitions[strings.ToLower(cmp.Or(label, text))]
+		target, ok = in.definitions[strings.ToLower(cmp.Or(label, text))]
 	}
 	if !ok {
-		return Span{}
+		return markup{}
 	}
 	target, _, _ = strings.Cut(strings.TrimSpace(target), " ")
-	return Span{Kind: Link, Text: text, Target: strings.Trim(target, "<>"), Length: len(s) - len(after)}
+	return markup{kind: link, text: text, target: strings.Trim(target, "<>"), length: len(s) - len(after)}
 }
 
 // tag reads an HTML tag, or the whole of an element that is a link or is hidden.
-func (in *Inline) tag(s string) Span {
+func (in *inline) tag(s string) markup {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	tag, _, _ := bracketed(s, '<', '>')
 	name, attributes, _ := strings.Cut(strings.Trim(tag, "/"), " ")
 	if run(name, letters) == 0 || run(name, letters+digits) < len(name) {
-		return Span{}
+		return markup{}
 	}
 	opening := "<" + tag + ">"
-	var element Span
+	var element markup
 	if _, target, ok := strings.Cut(attributes, `href="`); ok {
-		element = in.enclosed(Link, s, opening, "</a>")
-		element.Target, _, _ = strings.Cut(target, `"`)
+		element = in.enclosed(link, s, opening, "</a>")
+		element.target, _, _ = strings.Cut(target, `"`)
 	} else if slices.Contains([]string{"del", "s", "strike", "code", "pre", "blockquote"}, tag) {
-		element = in.enclosed(Hidden, s, opening, "</"+tag+">")
+		element = in.enclosed(hidden, s, opening, "</"+tag+">")
 	}
 	switch {
-	case element.Length > 0:
+	case element.length > 0:
 		return element
 	case name == "br" || name == "li" || name == "td":
-		return Span{Kind: Break, Length: len(opening)}
+		return markup{kind: lineBreak, length: len(opening)}
 	}
-	return Span{Length: len(opening)}
+	return markup{length: len(opening)}
 }
 
 // bracketed splits s after the bracket that closes its first byte. It gives up

@@ -1,12 +1,16 @@
-// Package markdown finds the prose in a text: its blocks, and the markup within
-// one. It reads line by line, rather than with a library: goldmark takes 1.5 ms
-// to initialize, which every hook would pay, and its time is not linear.
-package markdown
+package prose
 
 import (
 	"iter"
 	"strings"
 )
+
+// Markdown is read here line by line, and not with goldmark, since a text's
+// author may be anyone and the cost must stay linear. The block parser of
+// goldmark v2.1.16 is quadratic on a run of link definitions, on short rows
+// under a wide header and on blank lines in a deep list. It also holds the
+// whole tree, and knows neither the box-drawn tables nor the "•" that agents
+// print in a terminal.
 
 // A Kind is a kind of block.
 type Kind int
@@ -20,25 +24,23 @@ const (
 	Row
 )
 
-// A Block is a run of lines that is read as prose.
-type Block struct {
-	Kind Kind
-	Text string
-	Line int // of its start, from 1
-	// Rank places it in the outline. A block stands under the nearest earlier
-	// one of a lower rank: an item under its lead-in, and that under a heading.
-	Rank int
-}
+// InTable reports whether k is a row of a table, even the first.
+func (k Kind) InTable() bool { return k == Header || k == Row }
 
-// InTable reports whether b is a row of a table, even the first.
-func (b Block) InTable() bool { return b.Kind == Header || b.Kind == Row }
+// A block is a run of lines that is read as prose.
+type block struct {
+	kind Kind
+	text string
+	line int // of its start, from 1
+	rank int // as in a [Sentence]
+}
 
 const belowHeadings = 7 // headings rank from 1 to 6, and other blocks from here
 
-// Blocks yields the blocks of a text. It leaves out fenced and indented code,
+// blocks yields the blocks of a text. It leaves out fenced and indented code,
 // block quotes, blocks of comment and the definitions of links.
-func Blocks(text string) iter.Seq[Block] {
-	return func(yield func(Block) bool) {
+func blocks(text string) iter.Seq[block] {
+	return func(yield func(block) bool) {
 		var items []int // the column at which each open item's content starts
 		inTable := false
 		for c := (cursor{rest: text}); c.rest != ""; {
@@ -55,18 +57,18 @@ func Blocks(text string) iter.Seq[Block] {
 			if column >= 4 && (len(items) == 0 || column >= items[len(items)-1]+4) {
 				continue // indented code
 			}
-			b := Block{Line: c.line, Rank: belowHeadings + 2*len(items)}
+			b := block{line: c.line, rank: belowHeadings + 2*len(items)}
 			if n := marker(content); n > 0 && !isRule(content) {
 				for ; n > 0; n = marker(content) {
 					column, content = indent(content[n:], column+min(n, 3))
 				}
 				items = append(items, column)
-				b.Kind = Item
-				b.Rank++
+				b.kind = Item
+				b.rank++
 			}
 			from = from[len(line)-len(content):]
 
-			inTable = inTable && b.Kind != Item && hasPipe(content)
+			inTable = inTable && b.kind != Item && hasPipe(content)
 			switch {
 			case fence(content) != "":
 				c.skipFence(fence(content), column)
@@ -76,26 +78,26 @@ func Blocks(text string) iter.Seq[Block] {
 				continue
 			case strings.HasPrefix(content, "<!--"):
 				from = c.skipComment(from)
-				b.Line = c.line
+				b.line = c.line
 			case content == "" || isRule(content) || isDefinition(content):
 				continue
 			case headingLevel(content) > 0:
-				b.Kind = Heading
-				b.Rank = headingLevel(content)
+				b.kind = Heading
+				b.rank = headingLevel(content)
 			case !inTable && hasPipe(content) && isDelimiterRow(c.peek()):
 				inTable = true
-				b.Kind = Header
-				b.Rank++
+				b.kind = Header
+				b.rank++
 			case inTable || startsRow(content):
-				b.Kind = Row
-				b.Rank += 2
-			case b.Kind == Paragraph && underlineLevel(c.peek()) > 0:
-				b.Kind = Heading
-				b.Rank = underlineLevel(c.peek())
+				b.kind = Row
+				b.rank += 2
+			case b.kind == Paragraph && underlineLevel(c.peek()) > 0:
+				b.kind = Heading
+				b.rank = underlineLevel(c.peek())
 			default:
 				c.skipParagraph()
 			}
-			b.Text = from[:len(from)-len(c.rest)]
+			b.text = from[:len(from)-len(c.rest)]
 			if !yield(b) {
 				return
 			}
@@ -165,11 +167,6 @@ func indent(s string, column int) (int, string) {
 	return column, ""
 }
 
-const digits = "0123456789"
-
-// run returns how many bytes at the start of s are among chars.
-func run(s, chars string) int { return len(s) - len(strings.TrimLeft(s, chars)) }
-
 // marker returns the length of the list marker that starts s, or 0.
 func marker(s string) int {
 	if n := strings.IndexAny(s, " \t"); n >= 0 {
@@ -215,11 +212,11 @@ func isRule(s string) bool {
 func isDelimiterRow(s string) bool { return isRule(s) && strings.ContainsAny(s, "|┼") }
 func hasPipe(s string) bool        { return strings.ContainsAny(s, "|│") }
 func startsRow(s string) bool      { return strings.HasPrefix(s, "|") || strings.HasPrefix(s, "│") }
-func isDefinition(s string) bool   { return strings.HasPrefix(s, "[") && len(Definitions(s)) > 0 }
+func isDefinition(s string) bool   { return strings.HasPrefix(s, "[") && len(definitions(s)) > 0 }
 
-// Definitions reads each line such as "[label]: https://example.com". It
+// definitions reads each line such as "[label]: https://example.com". It
 // returns the targets, by label in lower case.
-func Definitions(text string) map[string]string {
+func definitions(text string) map[string]string {
 	targets := map[string]string{}
 	for line := range strings.Lines(text) {
 		rest, ok := strings.CutPrefix(strings.TrimSpace(line), "[")
