@@ -1,6 +1,6 @@
 // Each entry of docs/tool.md, in the real client that it is for.
-import assert from 'node:assert/strict';
 import test from 'node:test';
+import {assertHeard} from './agents/checks.mjs';
 import {clients, converse, install} from './agents/clients.mjs';
 import {CALL, TOKEN, VERDICT} from './agents/github.mjs';
 import {entries} from './agents/page.mjs';
@@ -13,8 +13,7 @@ const HOSTED = 'https://mcp.example.com/mcp', KEY = 'dummy-key-0123456789abcdef0
 async function call(t, mona, client, files, answer = VERDICT) {
   install(mona, client);
   for (const {file, text} of files) mona.append(file, text);
-  const {heard, stdout, stderr} = await converse(t, mona, client, [CALL, {say: 'Done.'}]);
-  assert.deepEqual(heard.map(request => answer.test(request)), [false, true], stdout + stderr);
+  assertHeard(await converse(t, mona, client, [CALL, {say: 'Done.'}]), answer, [false, true]);
 }
 
 for (const [title, client] of Object.entries(clients)) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import {json} from 'node:stream/consumers';
 import test from 'node:test';
 import {getVariableValues, NoDeprecatedCustomRule, parse, specifiedRules, validate} from 'graphql';
-import {schema} from './agents/github.mjs';
+import {github, MERGED_AT, page, pull, schema, TOKEN} from './agents/github.mjs';
 import {binary, execute, listen, scratch, serve} from './harness.mjs';
 import {toolCall} from './hosting.mjs';
 
@@ -13,20 +13,21 @@ function faults({query, variables}) {
   return [...validate(schema, document, [...specifiedRules, NoDeprecatedCustomRule]), ...errors].map(error => error.message);
 }
 
-const NO_SCOPE = {errors: [{type: 'INSUFFICIENT_SCOPES'}]};
+function assertValid(sent) {
+  for (const request of sent) assert.deepEqual(faults(request), [], request.query);
+}
 
-/** Starts a GitHub that notes each request, and gives them all one answer. */
-async function recorder(t, answer) {
+/** Starts a GitHub that notes each request, and refuses it for want of a scope. That draws out each simpler form of a query. */
+async function refuser(t) {
   const sent = [], origin = await listen(t, async (request, response) => {
     sent.push(await json(request));
-    response.end(JSON.stringify(answer));
+    response.end(JSON.stringify({errors: [{type: 'INSUFFICIENT_SCOPES'}]}));
   });
   return {sent, env: {GITHUB_GRAPHQL_URL: `${origin}/graphql`, GH_TOKEN: 'dummy'}};
 }
 
 test("every query of the tool is valid in GitHub's schema", async t => {
-  // Refusing the scope draws out the second form of each query, without the team fields.
-  const {sent, env} = await recorder(t, NO_SCOPE);
+  const {sent, env} = await refuser(t);
   const url = await serve(t, ['--auth', 'github', '--graphql-url', env.GITHUB_GRAPHQL_URL]);
 
   const beliefs = [undefined, [], [2147483647], Array.from({length: 100}, (_, i) => i + 1)];
@@ -42,40 +43,65 @@ test("every query of the tool is valid in GitHub's schema", async t => {
   }
 
   assert.deepEqual([sent.length, sent.filter(({query}) => query.includes('Team')).length], [2 * calls, calls]);
-  for (const request of sent) assert.deepEqual(faults(request), [], request.query);
+  assertValid(sent);
   assert.notDeepEqual(faults({...sent[0], query: sent[0].query.replace('isDraft', 'isDaft')}), [], 'a wrong field must be noticed');
 });
 
-for (const [name, config, shows] of [
-  ['in the repository itself', {}, /isCrossRepository/],
-  ['in a fork', {'remote.mine.url': 'https://github.com/mona/board.git', 'branch.fix.pushRemote': 'mine'}, /fork0:repository/],
-  ['that merges a pull request by number', {'branch.fix.remote': 'origin', 'branch.fix.merge': 'refs/pull/12/head'}, /pullRequest\(number:12\)/],
-]) {
-  test(`the query for a branch ${name} is valid in GitHub's schema`, async t => {
-    const {sent, env} = await recorder(t, NO_SCOPE), clone = scratch(t);
-    const git = async (...args) => assert.equal((await execute(clone, 'git', args)).status, 0);
-    await git('init', '--initial-branch', 'fix');
-    const settings = {'user.name': 'Test', 'user.email': 'test@example.com', 'remote.origin.url': 'https://github.com/acme/board.git', ...config};
-    for (const setting of Object.entries(settings)) await git('config', ...setting);
-    await git('commit', '--allow-empty', '--message', 'Begin');
+/** Returns a clone of acme/board that is on the branch fix, and has these further settings. */
+async function clone(t, config = {}) {
+  const dir = scratch(t);
+  const git = async (...args) => assert.equal((await execute(dir, 'git', args)).status, 0);
+  await git('init', '--initial-branch', 'fix');
+  const settings = {'user.name': 'Test', 'user.email': 'test@example.com', 'remote.origin.url': 'https://github.com/acme/board.git', ...config};
+  for (const setting of Object.entries(settings)) await git('config', ...setting);
+  await git('commit', '--allow-empty', '--message', 'Begin');
+  return dir;
+}
 
-    assert.match((await execute(clone, binary, ['check', '--branch', 'HEAD'], {env})).stderr, /forbidden: /);
-    assert.equal(sent.length, 1);
-    assert.match(sent[0].query, shows);
-    assert.deepEqual(faults(sent[0]), [], sent[0].query);
+// The parts that the commands' queries are made of, each with what only it selects.
+const PARTS = {
+  number: 'pullRequest(number:', branch: 'headRefName:', fork: 'fork0:', ended: ' ended:',
+  standing: 'mergeable', rollup: 'statusCheckRollup{state', runs: 'contexts(', timeline: 'timelineItems', stack: 'stack{',
+};
+const partsOf = ({query}) => Object.keys(PARTS).filter(part => query.includes(PARTS[part])).join(' ');
+
+const IN_A_FORK = {'remote.mine.url': 'https://github.com/mona/board.git', 'branch.fix.pushRemote': 'mine'};
+const BY_NUMBER = {'branch.fix.remote': 'origin', 'branch.fix.merge': 'refs/pull/12/head'};
+
+for (const [name, command, config, forms] of [
+  ['a number', 'stranded 12', {}, ['number']],
+  ['a branch', 'check --branch HEAD', {}, ['branch']],
+  ['a branch in a fork', 'check --branch HEAD', IN_A_FORK, ['branch fork']],
+  ['a branch that merges a pull request by number', 'check --branch HEAD', BY_NUMBER, ['number']],
+  ["a number's standing", 'check --ready 12', {}, ['number standing rollup', 'number standing', 'number']],
+  ["a branch's standing", 'check --ready --branch HEAD', IN_A_FORK, ['branch fork standing rollup', 'branch fork standing', 'branch fork']],
+]) {
+  test(`each form of the query for ${name} is valid in GitHub's schema`, async t => {
+    const {sent, env} = await refuser(t);
+    assert.match((await execute(await clone(t, config), binary, command.split(' '), {env})).stderr, /forbidden: /);
+    assert.deepEqual(sent.map(partsOf), forms);
+    assertValid(sent);
   });
 }
 
-test("the queries for a pull request's base, and for its stack, are valid in GitHub's schema", async t => {
-  // 12 merged into the branch of 11, after 11 had merged. That draws out all three.
-  const row = (number, headRefName, baseRefName, mergedAt) => ({
-    number, headRefName, baseRefName, mergedAt, state: 'MERGED', createdAt: '2026-08-01T00:00:00Z', headRefOid: '1'.repeat(40), isCrossRepository: false, stack: null,
+// Some queries are sent only after an answer. 13 has a failed run, and 12 merged into the branch of 11 after 11 had merged.
+const FAILED = {__typename: 'CheckRun', name: 'test', status: 'COMPLETED', conclusion: 'FAILURE'};
+const PULLS = [
+  {...pull(13, 'c'), statusCheckRollup: {state: 'FAILURE', contexts: page([FAILED])}},
+  {...pull(12, 'b', '2026-08-03T00:00:00Z'), baseRefName: 'a'},
+  pull(11, 'a', MERGED_AT),
+];
+
+for (const [name, command, verdict, parts] of [
+  ['the runs of failed checks', 'check --ready 13', /^13 +open +checks failing/, ['runs']],
+  ["a base's history", 'stranded 12', /^12 +stranded/, ['branch', 'timeline', 'stack']],
+  ['the list of ended pull requests', 'stranded --all', /^12 +stranded/, ['ended']],
+]) {
+  test(`the queries for ${name} are valid in GitHub's schema`, async t => {
+    const {url, sent} = await github(t, PULLS);
+    const {stdout, stderr} = await execute(await clone(t), binary, command.split(' '), {env: {GITHUB_GRAPHQL_URL: url, GH_TOKEN: TOKEN}});
+    assert.match(stdout, verdict, stdout + stderr);
+    for (const part of parts) assert.ok(sent.some(({query}) => query.includes(PARTS[part])), `no query had the ${part}`);
+    assertValid(sent);
   });
-  const page = (...nodes) => ({pageInfo: {hasNextPage: false}, nodes}), child = row(12, 'b', 'a', '2026-08-03T00:00:00Z');
-  const repository = {newest: page(child), pr12: child, open0: page(), ended0: page(row(11, 'a', 'main', '2026-08-02T00:00:00Z')), based0: {totalCount: 1}};
-  const {sent, env} = await recorder(t, {data: {repository}});
-  const {stdout, stderr} = await execute(scratch(t), binary, ['stranded', 'acme/board#12'], {env});
-  assert.match(stdout, /^12 +stranded/, stdout + stderr);
-  assert.deepEqual(sent.map(({query}) => query.match(/stack\{|based0:|$/)[0]), ['', 'based0:', 'stack{']);
-  for (const request of sent) assert.deepEqual(faults(request), [], request.query);
-});
+}

@@ -11,6 +11,8 @@ const PROMPT = 'Where do my pull requests stand?';
 
 // `connect` returns the variables and arguments that point a client at the model. With `onePrompt` it runs one prompt.
 // `session` starts a process that takes many prompts, and returns a function that runs one.
+// `shell` returns the step that runs a command, which the client takes only with the arguments in `allowShell`.
+// `trustFolder` and `trustHooks` do what a user does when the client asks.
 export const clients = {
   'Claude Code': {
     name: 'claude',
@@ -18,6 +20,9 @@ export const clients = {
     env: {ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ENABLE_TOOL_SEARCH: 'true'},
     connect: url => ({env: {ANTHROPIC_BASE_URL: url}}),
     onePrompt: ['-p', PROMPT],
+    shell: command => ({name: 'Bash', input: {command}}),
+    allowShell: ['--allowedTools=Bash'],
+    trustFolder: user => user.append('~/.claude.json', JSON.stringify({projects: {[user.clone]: {hasTrustDialogAccepted: true}}})),
     async session(start) {
       const {send, receive} = start('-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose');
       return async content => {
@@ -35,6 +40,10 @@ export const clients = {
       `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses",env_key="MODEL_KEY"}`,
     ].flatMap(setting => ['-c', setting])}),
     onePrompt: ['exec', PROMPT],
+    shell: cmd => ({name: 'exec_command', input: {cmd, login: false}}),
+    allowShell: ['--sandbox=danger-full-access'], // its sandbox keeps git from committing
+    trustFolder: user => user.append('~/.codex/config.toml', `[projects.${JSON.stringify(user.clone)}]\ntrust_level = "trusted"\n`),
+    trustHooks: trustCodexHooks,
     async session(start) {
       const {call, receive} = await appServer(start), {thread} = await call('thread/start', {});
       return async text => {
@@ -55,6 +64,8 @@ export const clients = {
     },
     connect: url => ({env: {GOOGLE_GEMINI_BASE_URL: url}, args: ['-m', 'gemini-2.5-pro']}),
     onePrompt: ['-p', PROMPT],
+    shell: command => ({name: 'run_shell_command', input: {command}}),
+    allowShell: ['--approval-mode=yolo'],
     async session(start, cwd) {
       const {call} = start('--acp');
       await call('initialize', {protocolVersion: 1});
@@ -78,6 +89,9 @@ export const clients = {
     env: {COPILOT_OFFLINE: 'true', COPILOT_MODEL: 'gpt-4.1'},
     connect: url => ({env: {COPILOT_PROVIDER_BASE_URL: `${url}/v1`}}),
     onePrompt: ['--disable-builtin-mcps', '-p', PROMPT],
+    shell: command => ({name: 'bash', input: {command, description: 'Run a command'}}),
+    allowShell: ['--allow-tool=shell'],
+    trustFolder: user => user.append('~/.copilot/config.json', JSON.stringify({trustedFolders: [user.clone]})),
   },
 };
 
@@ -96,9 +110,9 @@ async function withModel(t, user, client, steps) {
 }
 
 /** Runs one prompt, and returns what the model heard at each step and what the client printed. */
-export async function converse(t, user, client, steps) {
+export async function converse(t, user, client, steps, args = []) {
   const {heard, command} = await withModel(t, user, client, steps);
-  return {heard, ...await user.run(...command, ...client.onePrompt)};
+  return {heard, ...await user.run(...command, ...args, ...client.onePrompt)};
 }
 
 /** Starts a client that stays running. Returns what the model hears, and a function that runs a prompt to the end of its turn. */
@@ -107,8 +121,8 @@ export async function openSession(t, user, client, steps) {
   return {heard, prompt: await client.session((...args) => talk(user.start(...command, ...args)), user.clone)};
 }
 
-/** Does what a user does under /hooks in Codex, and returns how many hooks there were. */
-export async function trustCodexHooks(t, user) {
+/** Does what a user does under /hooks in Codex. */
+async function trustCodexHooks(t, user) {
   const {command} = await withModel(t, user, clients.Codex, []);
   const {call, close} = await appServer((...args) => talk(user.start(...command, ...args)));
   const hooks = (await call('hooks/list', {cwds: [user.clone]})).data.flatMap(folder => folder.hooks);
@@ -117,7 +131,6 @@ export async function trustCodexHooks(t, user) {
     const entry = `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`;
     if (!user.read('~/.codex/config.toml').includes(entry)) user.append('~/.codex/config.toml', entry);
   }
-  return hooks.length;
 }
 
 async function appServer(start) {

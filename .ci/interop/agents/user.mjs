@@ -3,12 +3,20 @@
 import assert from 'node:assert/strict';
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
-import {appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync} from 'node:fs';
+import {appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {binary, scratch} from '../harness.mjs';
 import {github} from './github.mjs';
 
 const CLOSED = 'http://127.0.0.1:9';
+
+// As the real one does with no terminal, it prints a new pull request's URL, and nothing for a merge that it has queued.
+const GH = `case "$1 $2" in
+  'pr create') echo https://github.com/acme/board/pull/16133 ;;
+  'pr merge' | 'pr view') ;;
+  *) exit 1 ;;
+esac`;
+
 const which = name => process.env.PATH.split(':').map(dir => join(dir, name)).find(existsSync);
 
 export async function user(t, variables = {}) {
@@ -37,7 +45,9 @@ export async function user(t, variables = {}) {
   const self = {
     env, clone, path, github: hub,
     install: (name, program) => symlinkSync(program, join(bin, name)),
+    installScript: (name, script) => writeFileSync(join(bin, name), `#!/bin/sh\n${script}\n`, {mode: 0o755, flag: 'wx'}),
     uninstall: name => rmSync(join(bin, name)),
+    has: name => existsSync(path(name)),
     read: name => readFileSync(path(name), 'utf8'),
 
     /** Adds text to a file, which is in the clone unless its name starts with ~/. */
@@ -65,13 +75,15 @@ export async function user(t, variables = {}) {
     /** Commits on a new branch, at a time before any pull request was opened. */
     async branch(name) {
       await self.run('git', 'switch', '--quiet', '--create', name);
-      await self.run('git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--allow-empty', '--date=2026-07-01T00:00:00Z', '-m', name);
+      await self.run('git', 'commit', '--allow-empty', '--date=2026-07-01T00:00:00Z', '-m', name);
     },
   };
 
   self.install('stillopen', binary);
   self.install('node', process.execPath);
   for (const name of ['git', 'sh', 'bash']) self.install(name, which(name));
+  self.installScript('gh', GH);
+  self.append('~/.gitconfig', '[user]\nname = Test\nemail = test@example.com\n');
   await self.run('git', 'init', '--quiet');
   await self.run('git', 'remote', 'add', 'origin', 'https://github.com/acme/board.git');
   await self.branch('main');
