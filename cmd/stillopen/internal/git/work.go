@@ -159,6 +159,7 @@ func (s *search) try(ctx context.Context, runs []span) error {
 	leads := s.leads(runs)
 	var needed []span
 	for _, l := range leads {
+		needed = append(needed, span{l.run.to, l.witness.ID})
 		for _, c := range s.members(l.run) {
 			needed = append(needed, span{c.ID, l.run.to}, span{c.ID, l.witness.ID}, span{c.ID, l.branch})
 		}
@@ -168,7 +169,8 @@ func (s *search) try(ctx context.Context, runs []span) error {
 	}
 	for _, l := range leads {
 		members := s.members(l.run)
-		if slices.ContainsFunc(members, func(c Commit) bool { return !s.stands(c, l) }) {
+		misplaced := s.patches[l.run].undoneBy(s.patches[span{l.run.to, l.witness.ID}])
+		if len(misplaced) > 0 || slices.ContainsFunc(members, func(c Commit) bool { return !s.stands(c, l) }) {
 			continue
 		}
 		for _, c := range members {
@@ -217,7 +219,7 @@ func (s *search) stands(c Commit, l lead) bool {
 	return true
 }
 
-// repeats reports whether earlier commits of ours made all the changes that c does.
+// repeats reports whether earlier commits of ours made all the changes that c does, and took some back.
 func (s *search) repeats(c Commit) bool {
 	earlier := changes{}
 	for _, other := range s.ours {
@@ -225,7 +227,8 @@ func (s *search) repeats(c Commit) bool {
 			maps.Copy(earlier, s.patchOf(other).changes())
 		}
 	}
-	return earlier.includes(s.patchOf(c).changes())
+	made := s.patchOf(c).changes()
+	return earlier.includes(made) && earlier.undoes(made)
 }
 
 // lacking returns the work that has no witness. A commit that undoes a part of

@@ -1,12 +1,14 @@
 package hook_test
 
 import (
+	"bytes"
 	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"stillopen/cmd/stillopen/internal/git/gittest"
 	"stillopen/github/githubtest"
 )
 
@@ -269,4 +271,50 @@ func TestAMessageAndItsStopMayComeApartInEitherOrder(t *testing.T) {
 			t.Error(time.Since(began))
 		}
 	})
+}
+
+func TestAMergeWhoseWayIsUnknownIsToldToTheUserOnce(t *testing.T) {
+	a := newAgent(t)
+	a.Put("acme/board", githubtest.PullRequest{Number: 20001, State: "MERGED", BaseRefName: "wip", MergedAt: a.Store.Now.Add(time.Minute)})
+	a.damage = func(body []byte) []byte { return bytes.ReplaceAll(body, []byte("pageInfo"), []byte(`"`)) }
+	a.expect("", stop("#20001 has merged.")) // a failed lookup bothers nobody
+	a.damage = nil
+	a.expectOnly("user: .*not known whether the work of acme/board#20001 has arrived. It merged into wip", stop("#20001 has merged."))
+	a.expect("", stop("#20001 has merged."))
+}
+
+func TestAChildThatWasClosedWithItsBaseIsSentBack(t *testing.T) {
+	a := newAgent(t)
+	closed := a.Store.Now.Add(time.Minute)
+	a.Put("acme/board", githubtest.PullRequest{Number: 20002, State: "CLOSED", BaseRefName: "a", MergedAt: closed, BaseDeletedAt: closed})
+	a.expectOnly("block: .*#20002 did not merge into a: GitHub closed it when that branch was deleted", stop("#20002 was closed."))
+	a.expect("", stop("#20002 was closed."))
+}
+
+func TestLateCommitsOnAnotherBranchComeWithTheNews(t *testing.T) {
+	for _, e := range []event{prompt("Go on."), stop("#20001 has merged.")} {
+		a := newAgent(t)
+		change := a.openOnBranch()
+		a.expect("", stop("Done."))
+		late := a.commit()
+		a.clone.Git("", "symbolic-ref", "HEAD", "refs/heads/main")
+		change(func(p *githubtest.PullRequest) { p.State = "MERGED" })
+		a.expect("(brief|block): .*#20001.*later commits.*\n  git cherry-pick --keep-redundant-commits "+late[:12], e)
+		a.expect("", e)
+		a.expect("", stop("#20001 has merged."))
+	}
+}
+
+func TestABranchThatWasMovedPastItsMergeLosesNothingButHasNoPullRequest(t *testing.T) {
+	a := newAgent(t)
+	change := a.openOnBranch()
+	a.expect("", stop("Done."))
+	change(func(p *githubtest.PullRequest) { p.State = "MERGED" })
+	merge := a.history.Add(3, 3, a.history[0], a.history[1])
+	afresh := a.history.Add(4, 4, merge)
+	a.clone.Write(a.history, map[string]*gittest.Commit{"refs/remotes/origin/main": merge, "refs/heads/fix": afresh})
+
+	a.expect("", stop("The tests pass."))
+	a.expectOnly("block: .*#20001 merged at .* these commits have no pull request", stop("I rebased, and updated the PR."))
+	a.expect("", stop("#20001 has merged."))
 }

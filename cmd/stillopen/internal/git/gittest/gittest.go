@@ -77,6 +77,9 @@ type Commit struct {
 	Authored, Committed int64
 	Parents             []*Commit
 
+	// Files, unless it is nil, has the content of every file. A name that ends in * is of an executable.
+	Files map[string]string
+
 	mark int
 }
 
@@ -97,6 +100,16 @@ func (c *Clone) Write(h History, refs map[string]*Commit) {
 		fmt.Fprintf(&stream, "data <<.\n%d\n.\n", commit.mark)
 		for i, parent := range commit.Parents {
 			fmt.Fprintf(&stream, "%s :%d\n", []string{"from", "merge"}[min(i, 1)], parent.mark)
+		}
+		if commit.Files != nil {
+			stream.WriteString("deleteall\n")
+		}
+		for name, content := range commit.Files {
+			mode := "644"
+			if strings.HasSuffix(name, "*") {
+				mode = "755"
+			}
+			fmt.Fprintf(&stream, "M %s inline %q\ndata %d\n%s\n", mode, strings.TrimSuffix(name, "*"), len(content), content)
 		}
 		fmt.Fprintf(&stream, "\nget-mark :%d\n", commit.mark)
 	}
