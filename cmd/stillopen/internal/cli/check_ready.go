@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func weighStanding(sys System, out *listing, f facts.Fact) string {
 	out.wrong = out.wrong || len(obstacles) > 0
 	out.unsure = out.unsure || len(unknowns) > 0
 	if f.Unpushed == github.Yes {
-		say(sys.Stderr, f.Ref.String()+" has unpushed commits here, so its conflicts and checks are about older code")
+		say(sys.Stderr, fmt.Sprintf("%s has unpushed commits here, so its conflicts and checks are about older code", f.Ref))
 	}
 	if len(obstacles)+len(unknowns) == 0 {
 		return ""

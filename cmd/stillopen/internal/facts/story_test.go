@@ -125,14 +125,13 @@ func (s *story) agrees(c *gittest.Commit, values slots) bool {
 }
 
 // replay copies commits, as a rebase does.
-func (s *story) replay(onto *gittest.Commit, commits []*gittest.Commit) (tip *gittest.Commit, copies []*gittest.Commit) {
+func (s *story) replay(onto *gittest.Commit, commits []*gittest.Commit) *gittest.Commit {
 	for _, c := range commits {
 		_, after := s.change(c)
 		onto = s.commit(after, onto)
 		onto.Authored = c.Authored
-		copies = append(copies, onto)
 	}
-	return onto, copies
+	return onto
 }
 
 // merge brings some commits, the last of which is tip, into a branch as one of GitHub's three buttons does.
@@ -144,8 +143,7 @@ func (s *story) merge(into, tip *gittest.Commit, commits []*gittest.Commit) *git
 	case "merge commit":
 		return s.commit(after, into, tip)
 	default:
-		into, _ = s.replay(into, commits)
-		return into
+		return s.replay(into, commits)
 	}
 }
 
@@ -266,9 +264,9 @@ func (s *story) stacked() {
 	default:
 		mergeChild()
 		withChild := order == "force-push with it"
-		a, _ = s.replay(s.main, []*gittest.Commit{own})
+		a = s.replay(s.main, []*gittest.Commit{own})
 		if withChild {
-			a, _ = s.replay(a, s.work)
+			a = s.replay(a, s.work)
 		}
 		forced := time.Unix(s.tick(), 0)
 		mergeParent(a, withChild).ForcePushedAt = forced
@@ -319,7 +317,7 @@ func (s *story) landAgain() {
 		}
 		switch s.choose("picked", "squashed", "inside a larger squash") {
 		case "picked":
-			s.main, _ = s.replay(s.main, run)
+			s.main = s.replay(s.main, run)
 		case "squashed":
 			s.main = s.commit(after, s.main)
 		default:

@@ -111,5 +111,6 @@ func (t *turn) maySendBack() bool {
 func (t *turn) isIdle() bool {
 	mentions := claims.MayRefer(t.text) || len(t.said.Mentions) > 0 || len(mergesIn(t.Tools)) > 0
 	watches := t.Moment != agent.Stop && len(t.note.Watched()) > 0
-	return t.Moment != agent.Start && !mentions && !watches && !(t.onBranch && t.remembers)
+	followsBranch := t.onBranch && t.remembers
+	return t.Moment != agent.Start && !mentions && !watches && !followsBranch
 }

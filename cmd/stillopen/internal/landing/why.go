@@ -2,6 +2,7 @@ package landing
 
 import (
 	"fmt"
+	"strings"
 
 	"stillopen/cmd/stillopen/internal/phrase"
 	"stillopen/github"
@@ -11,10 +12,11 @@ import (
 // that is unknown, it says what would settle it. show makes a branch's name safe
 // for its reader.
 func (p Place) Why(show func(name string) string) string {
-	why := into(p.Path[0], show)
+	steps := []string{into(p.Path[0], show)}
 	for _, next := range p.Path[1:] {
-		why += fmt.Sprintf(", then %s %s", next.Ref, into(next, show))
+		steps = append(steps, fmt.Sprintf("%s %s", next.Ref, into(next, show)))
 	}
+	why := strings.Join(steps, ", then ")
 
 	const fetch = "; `stillopen stranded --fetch` in a clone can show whether it did"
 	switch p.cause {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"slices"
 
 	"stillopen/github"
@@ -47,7 +48,7 @@ func (t Trouble) String() string {
 
 // Sentence tells of the trouble. It has no full stop.
 func (t Trouble) Sentence(r Read) string {
-	return r.Ref.String() + " is open, and " + t.String() + olderCode(r, []Trouble{t})
+	return fmt.Sprintf("%s is open, and %s%s", r.Ref, t, olderCode(r, []Trouble{t}))
 }
 
 // olderCode is what to add to words about some trouble if the clone is ahead of GitHub.
