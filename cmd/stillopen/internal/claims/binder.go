@@ -1,8 +1,6 @@
 package claims
 
-import (
-	"stillopen/cmd/stillopen/internal/prose"
-)
+import "stillopen/cmd/stillopen/internal/prose"
 
 // A grip is how surely some words are about a pull request.
 type grip int
@@ -25,10 +23,10 @@ type target struct {
 // its sentence, the last sentence or its heading, and last the unnamed one.
 type binder struct {
 	topic   topic
-	near    bool // the topic is this sentence's, the last one's or the heading's
-	own     bool // the topic is this sentence's
-	label   *record
-	unbound *record // nil where nothing can be Unbound
+	near    bool    // the topic is this sentence's, the last one's or the heading's
+	own     bool    // the topic is this sentence's
+	label   *record // of the references that the sentence announces
+	unbound *record // of the unnamed pull request
 	opening bool    // this is the first clause of the text
 }
 
@@ -51,7 +49,7 @@ func (b *binder) bind(c *clause, q *cue, m match) target {
 	default:
 		t = b.nearest(c)
 	}
-	if t.record == b.topic.record && t.grip >= likely {
+	if t.record == b.topic.record && t.grip >= likely { // to speak of the topic keeps it alive
 		b.topic.age = 0
 	}
 	return t
@@ -59,96 +57,104 @@ func (b *binder) bind(c *clause, q *cue, m match) target {
 
 // resolve returns what the reference, "the PR" or the pronoun at i stands for.
 func (b *binder) resolve(c *clause, i int) target {
-	w, t := &c.words[i], b.topic
+	w := &c.words[i]
 	switch {
 	case w.ref != nil:
 		return target{w.ref.record, sure}
-	case w.text == prose.ThePR && t.grip >= likely && !t.rivalled && (b.own || !t.crowded && t.age <= topicLife):
-		return t.target
 	case w.text == prose.ThePR:
-		return target{b.unbound, sure}
-	case b.opening && t.record == nil && !w.is(plural):
+		return b.thePR()
+	case b.opening && b.topic.record == nil && !w.is(plural): // a message that starts "Sam approved it"
 		return b.unnamed()
-	case !b.near || t.rivalled || t.displaced || w.is(plural) && !t.plural:
-		return t.atMost(loose)
-	case t.blurred:
-		return t.atMost(likely)
+	case !b.near, b.topic.displaced, w.is(plural) && !b.topic.plural:
+		return b.topic.atMost(loose)
 	default:
+		return b.topic.asIt()
+	}
+}
+
+// thePR returns the topic if "the PR" can mean no other, and else the unnamed pull request.
+func (b *binder) thePR() target {
+	t := b.topic
+	isOnlyOne := !t.rivalled && (b.own || !t.crowded)
+	if isOnlyOne && t.grip >= likely && t.isRecent() {
 		return t.target
 	}
+	return target{b.unbound, sure}
 }
 
 // subject returns what the subject of the words from i on stands for.
 func (b *binder) subject(c *clause, i int) target {
 	at := c.lastBefore(i)
+	if at < 0 && c.textAt(0) == "both" { // it is a filler only in "they are both open"
+		at = 0
+	}
 	if at < 0 {
 		return b.leftOut(c)
 	}
 	w := &c.words[at]
 	switch {
-	case w.ref != nil && !c.isGoverned(at):
+	case w.ref != nil && !c.isGoverned(at): // "#1 is open"
 		return target{w.ref.record, sure}
-	case c.announces && (w.is(listable|speaker) || w.text == prose.ThePR && c.beforeRef):
+	case c.announces && w.is(listable|speaker): // "PRs merged:", "I opened:"
 		return target{b.label, sure}
-	case w.text == prose.ThePR, w.is(pronoun):
+	case c.beforeRef && w.text == prose.ThePR: // "the PR is up: #1"
+		return target{b.label, sure}
+	case w.text == prose.ThePR, w.is(pronoun): // "it is open"
 		return b.resolve(c, at)
 	case c.announces && c.beforeRef && c.has(verb) && !c.has(stranger|rival): // "the parser is ready for review: #1"
 		return target{b.label, sure}
-	case w.text == "pr" && at == 0:
+	case w.text == "pr" && at == 0: // "PR merged"
 		return b.leftOut(c)
-	case c.startsWithQualifiedRef(at, i):
+	case c.startsWithQualifiedRef(at, i): // "#1 for the parser is open"
 		return target{c.firstRef.record, sure}
-	default:
+	default: // "the file is open"
 		return target{}
 	}
 }
 
-// leftOut returns what a clause with no subject is about.
+// leftOut returns what a clause is about whose subject is left out.
 func (b *binder) leftOut(c *clause) target {
 	t := b.topic
 	switch {
-	case c.before == "which":
+	case c.before == "which": // "#1, which is open"
 		return c.antecedent
-	case c.announces:
+	case c.announces: // "Merged: #1"
 		return target{b.label, sure}
 	case c.firstRef != nil: // "waiting for review on #1"
 		return target{c.firstRef.record, likely}
-	case c.field == otherField, c.before == ":" && c.field != ownField && !b.own:
+	case c.field == ownField && !t.rivalled && t.isRecent(): // "Status: open"
+		return t.target
+	case c.field == otherField, c.before == ":" && !b.own: // "Deployment: pending"
 		return target{}
-	case c.field == ownField && !t.rivalled && t.age <= topicLife:
-		return t.target
-	case !b.near || t.displaced:
+	case !b.near, t.displaced: // "the design was read and approved"
 		return target{}
-	case c.has(verb) && b.own: // "#1 replaces #2 and is open"
+	case b.own && c.has(verb): // "#1 replaces #2 and is open"
 		return t.target
-	case t.rivalled:
-		return t.atMost(loose)
-	case t.blurred:
-		return t.atMost(likely)
-	default:
-		return t.target
+	default: // "#1: green, approved"
+		return t.asIt()
 	}
 }
 
 // nearest returns what a cue is about that needs no subject, such as "CI is green".
 func (b *binder) nearest(c *clause) target {
 	t := b.topic
-	isNear := b.near || c.field == ownField && t.age <= topicLife
+	hasOwnSubject := c.has(part | speaker | verb)
+	isInReach := b.near || c.field == ownField && t.isRecent()
 	switch {
-	case c.firstRef != nil:
+	case c.firstRef != nil: // "CI is green on #1"
 		return target{c.firstRef.record, likely}
-	case c.announces && !c.has(verb|speaker):
+	case c.announces && !c.has(verb|speaker): // "CI green: #1"
 		return target{b.label, sure}
-	case c.field == otherField:
+	case c.field == otherField: // "Ruff: all checks pass"
 		return t.atMost(loose)
-	case t.displaced && c.before != "" && !c.has(part|speaker|verb): // "the other one is green and ready to merge"
+	case t.displaced && c.before != "" && !hasOwnSubject: // "the other one is green and ready to merge"
 		return t.atMost(loose)
-	case isNear && t.grip >= likely && !t.rivalled:
+	case isInReach && t.grip >= likely && !t.rivalled: // "I opened #1. CI is green"
 		return t.target
 	default:
 		return b.unnamed()
 	}
 }
 
-// unnamed returns the pull request that the text does not name, and that is only likely to be meant.
+// unnamed returns the pull request that the text does not name.
 func (b *binder) unnamed() target { return target{b.unbound, likely} }

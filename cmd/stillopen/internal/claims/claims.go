@@ -4,7 +4,8 @@
 // Package prose cuts the text into clauses. Each clause then takes four steps:
 //
 //  1. Its cues are found. cues.go has a row of them for each predicate.
-//  2. The guard says whether a cue is stated, denied or hedged (guard.go).
+//  2. The guard says whether a cue is stated, denied or hedged (guard.go), by
+//     the table in moods.go.
 //  3. The binder says which pull request it is about (binder.go), with the
 //     help of the headings and lead-ins above it (outline.go).
 //  4. That pull request's record takes the statement (record.go).

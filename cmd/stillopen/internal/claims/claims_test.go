@@ -225,7 +225,7 @@ func TestThePR(t *testing.T) {
 		{false, true}: {"The PR #1 has merged."},
 		{false, false}: {
 			"The PR #16133 is open.", "The PR 1 is open.", "The PR (#1) is open.", "The PR: https://example.com/1", "The PR is at https://github.com/a/b/pull/1",
-			"The PR [#1](https://github.com/a/b/pull/1)", "The PR a/b#1", "The PRs are open.", "The pull requests are open.", "The price", "Bathe PR", "`the PR`", "```\nthe PR\n```",
+			"The PR [#1](https://github.com/a/b/pull/1)", "The PR a/b#1", "The PRs are open.", "The pull requests are open.", "The price", "I merged two helpers.", "Bathe PR", "`the PR`", "```\nthe PR\n```",
 		},
 	} {
 		for _, text := range texts {

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"iter"
 	"slices"
 
 	"stillopen/cmd/stillopen/internal/prose"
@@ -94,8 +95,9 @@ func (c *clause) markWords() {
 		case "with", "confirmed", "verified": // "with CI green"
 			atStart = true
 		case prose.ThePR, "pr", "there", "that": // "the PR has no conflicts"
-		default:
-			atStart = atStart && (w.ref != nil || w.is(filler|speaker|pronoun) && !w.is(plural))
+		default: // "it has no conflicts", "I pushed"
+			mayOpen := w.ref != nil || w.is(filler|speaker) || w.is(pronoun) && !w.is(plural)
+			atStart = atStart && mayOpen
 		}
 	}
 }
@@ -125,9 +127,15 @@ func (c *clause) markPatterns() {
 	}
 }
 
-// fit matches a cue at i, unless a lookalike has any of its words.
-func (c *clause) fit(q *cue, i int) (match, bool) {
-	m, ok := c.match(&q.pattern, i, q.sequels)
-	isHidden := func(w word) bool { return w.hidden&q.rowBit != 0 }
-	return m, ok && !slices.ContainsFunc(c.words[m.start:m.end], isHidden)
+// cuesAt yields the cues that start at the word at i, except those that have a word of a lookalike.
+func (c *clause) cuesAt(i int) iter.Seq2[*cue, match] {
+	return func(yield func(*cue, match) bool) {
+		for _, q := range c.words[i].cues {
+			m, fits := c.match(&q.pattern, i, q.sequels)
+			isHidden := slices.ContainsFunc(c.words[m.start:m.end], func(w word) bool { return w.hidden&q.rowBit != 0 })
+			if fits && !isHidden && !yield(q, m) {
+				return
+			}
+		}
+	}
 }

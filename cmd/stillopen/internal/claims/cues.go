@@ -116,6 +116,8 @@ func rows() []row {
 				"what shipped|landed|merged :",
 				"^ merged in # $",
 				"^ # is|are in|on <trunk> $",
+				"@ is|are part of <trunk> $",
+				"is|are|already in|on <trunk> via|through #",
 			},
 			sequels: []string{
 				"into|as|at|via|through|after|before|without|by",
@@ -352,5 +354,5 @@ func rows() []row {
 // unboundStems returns the stems of which an Unbound claim has at least one,
 // in a text that does not say "the PR".
 func unboundStems() []string {
-	return []string{"ci", "pipeline", "check", "github", "green", "passing", "approv", "conflict", "merge", "land", "pushed"}
+	return []string{"ci", "pipeline", "check", "actions", "green", "passing", "approv", "conflict", "merg", "land", "pushed"}
 }

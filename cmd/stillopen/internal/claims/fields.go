@@ -41,7 +41,7 @@ func joinFields(clauses []clause) []clause {
 			label.after = value.after
 			label.field = ownField
 			continue
-		case len(label.words) > longestLabel || slices.ContainsFunc(label.words, isRef):
+		case len(label.words) > longestLabel || slices.ContainsFunc(label.words, isRef): // it is no mere label
 		case allAre(label.words, heading|filler):
 			value.field = ownField
 		default:

@@ -30,8 +30,7 @@ type passage struct {
 	Ended, Closed, Neither, Numbers              []int
 }
 
-// labelled returns the numbers of which the passage makes a claim, or nil if
-// its file has no label for that claim.
+// labelled returns the numbers of which the passage makes a claim.
 func (p passage) labelled(claim claims.Predicate) []int {
 	return [...][]int{p.Open, p.Merged, p.Green, p.Approved, p.NoConflicts, p.Ready, p.Pushed}[claim]
 }
@@ -39,13 +38,15 @@ func (p passage) labelled(claim claims.Predicate) []int {
 func (p passage) endings() []int { return slices.Concat(p.Ended, p.Merged, p.Closed) }
 
 func (p passage) numbers() []int {
-	all := slices.Concat(p.Open, p.endings(), p.Neither, p.Numbers)
+	all := slices.Concat(p.Open, p.endings(), p.Green, p.Approved, p.NoConflicts, p.Ready, p.Pushed, p.Neither, p.Numbers)
 	slices.Sort(all)
 	return slices.Compact(all)
 }
 
 // isHeldOut picks the third of the passages that nobody reads while writing
-// cues. No test prints them, so that their score stays a fair one.
+// cues. No test prints them, so that their score stays a fair one. It is less
+// than fair for "open" and "merged": the first cues for these were written to fit
+// all of claims.jsonl and reports.jsonl.
 func (p passage) isHeldOut() bool { return sha256.Sum256([]byte(p.Text))[0]%3 == 0 }
 
 func load(t testing.TB, name string) []passage {
@@ -137,12 +138,12 @@ func TestPassages(t *testing.T) {
 		file, part string
 		bars       map[string]bar
 	}{
-		{"claims", "tuned", nil},
-		{"claims", "held-out", nil},
-		{"reports", "tuned", nil},
-		{"reports", "held-out", nil},
-		{"ready", "tuned", nil},
-		{"ready", "held-out", nil},
+		{"claims", "tuned", map[string]bar{"open": {95, 0}, "ended": {80, 2}}},
+		{"claims", "held-out", map[string]bar{"open": {27, 1}, "ended": {34, 2}}},
+		{"reports", "tuned", map[string]bar{"open": {37, 0}, "merged": {48, 0}, "ended": {66, 17}}},
+		{"reports", "held-out", map[string]bar{"open": {36, 1}, "merged": {26, 0}, "ended": {38, 16}}},
+		{"ready", "tuned", map[string]bar{"green": {25, 0}, "approved": {15, 0}, "no-conflicts": {12, 0}, "ready": {13, 0}}},
+		{"ready", "held-out", map[string]bar{"green": {12, 0}, "approved": {6, 0}, "no-conflicts": {3, 0}, "ready": {6, 0}}},
 	} {
 		t.Run(test.file+"/"+test.part, func(t *testing.T) {
 			passages := slices.DeleteFunc(load(t, "testdata/"+test.file+".jsonl"), func(p passage) bool {

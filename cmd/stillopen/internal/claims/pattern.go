@@ -13,6 +13,7 @@ const longestGap = 6 // in words
 //	a?    may be left out, unless it comes first
 //	<red> is any word of that group in words.go
 //	N     is a number, DATE is a date such as 2026-07-30, and _ is code or a name
+//	☑ ☐ ☒ are a tick, an empty box and a cross
 //	#     is a reference, and pr# is one that says "PR" or is a URL
 //	@     is a pull request: a reference, "it" or "the PR". In first place
 //	      it is the subject, which may be left out, as in "#1: green, approved"

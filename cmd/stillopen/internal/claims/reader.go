@@ -37,6 +37,7 @@ func (r *reader) readSentence(s *sentence) {
 	r.last = s
 }
 
+// readClause takes each cue of c through the guard and the binder to a record.
 func (r *reader) readClause(s *sentence, c *clause, b *binder) {
 	if c.marks&retracted != 0 {
 		r.withdraw(b.topic.record, ^Set(0))
@@ -45,17 +46,17 @@ func (r *reader) readClause(s *sentence, c *clause, b *binder) {
 		*b.label = record{}
 	}
 	var said Set
+	var hints bool
 	for i := range c.words {
-		for _, q := range c.words[i].cues {
-			m, fits := c.fit(q, i)
-			if !fits {
-				continue
-			}
-			switch c.guard(q, m) {
-			case stated:
-				said |= r.state(s, c, q, b.bind(c, q, m))
-			case denied:
+		for q, m := range c.cuesAt(i) {
+			switch stance := c.guard(q, m); {
+			case stance == denied:
 				r.deny(q.row.claims, b.bind(c, q, m), b)
+			case stance == hedged, r.elsewhere(s, c)&q.rowBit != 0:
+			case q.isStray():
+				hints = true
+			default:
+				said |= r.state(q.row, b.bind(c, q, m))
 			}
 		}
 		if ref := c.words[i].ref; ref != nil {
@@ -64,43 +65,41 @@ func (r *reader) readClause(s *sentence, c *clause, b *binder) {
 		}
 		b.pass(c, i)
 	}
-	if said.Has(hinted) && !said.Has(ended) {
-		s.hints = true
-	}
+	s.hints = s.hints || hints && !said.Has(ended)
+	r.hasEnding = r.hasEnding || hints || said.Has(ended)
 	b.opening = false
 }
 
-// state records a cue's claims of its target, if that is sure enough, and returns them.
-func (r *reader) state(s *sentence, c *clause, q *cue, t target) Set {
-	claims := q.row.claims
-	if q.isStray() {
-		r.hasEnding = true
-		return claims
-	}
-	r.hasEnding = r.hasEnding || claims.Has(ended)
-
-	elsewhere := s.elsewhere | s.scope.elsewhere
+// elsewhere returns the rows for which c, a clause of s, is about something else.
+func (r *reader) elsewhere(s *sentence, c *clause) rowSet {
+	rows := s.elsewhere | s.scope.elsewhere
 	if c.firstRef == nil && r.last != nil {
-		elsewhere |= r.last.elsewhere // "I ran the linter. All checks pass."
+		rows |= r.last.elsewhere // "I ran the linter. All checks pass."
 	}
-	if t.record == nil || t.grip < q.row.needs || elsewhere&q.rowBit != 0 {
+	return rows
+}
+
+// state records a row's claims of a target, if that is sure enough, and returns them.
+func (r *reader) state(of *row, t target) Set {
+	if t.record == nil || t.grip < of.needs {
 		return 0
 	}
+	claims := of.claims
 	if t.record == &r.unbound && t.grip < sure {
 		claims &^= SetOf(Open, Merged) // these must be said of "the PR"
 	}
 	t.state(claims)
-	return claims &^ SetOf(hinted)
+	return claims
 }
 
-// deny withdraws claims. One whose target is unknown is withdrawn from the
-// topic, to be safe, unless it is an ending.
+// deny withdraws claims. To be safe, a denial of something unknown counts
+// against the topic, except for a merge: "#1 has merged, but the docs have not".
 func (r *reader) deny(claims Set, t target, b *binder) {
 	switch t.record {
 	case b.label:
 		t.deny(claims)
 	case nil:
-		r.withdraw(b.topic.record, claims&^SetOf(Merged, ended))
+		r.withdraw(b.topic.record, claims&^SetOf(Merged))
 	case b.unbound:
 		r.withdraw(b.topic.record, claims)
 	default:

@@ -18,10 +18,10 @@ func (r *record) state(claims Set) {
 	r.denied &^= claims
 }
 
-// deny withdraws claims. Open goes only with an ending, since a pull request
-// that is "not ready for review" or "not a draft" is open all the same.
+// deny withdraws claims, but not Open or an ending: one that is "not a draft" is
+// open all the same, and one that is "closed, not merged" has ended.
 func (r *record) deny(claims Set) {
-	claims &^= SetOf(Open, hinted)
+	claims &^= SetOf(Open) | internal
 	r.said &^= claims
 	r.denied |= claims
 }

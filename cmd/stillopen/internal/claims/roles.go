@@ -1,31 +1,40 @@
 package claims
 
 import (
-	"slices"
 	"strings"
 )
 
 // gripOf returns how good a topic the reference at i makes.
 func (c *clause) gripOf(i int) grip {
 	at := c.lastBefore(i)
-	if at < 0 && c.before != "since" && c.before != "(" {
-		return sure
-	}
-	if at < 0 || c.words[at].is(conjunction) {
+	switch {
+	case at < 0 && (c.before == "since" || c.before == "("), at >= 0 && c.words[at].is(conjunction): // "after #1 merged"
 		return loose
-	}
-	if !c.isGoverned(i) {
+	case !c.isGoverned(i): // "#1 is open", "I rebased #1"
 		return sure
-	}
-	link, head := c.textAt(at), c.textAt(at-1)
-	isPlace := slices.Contains([]string{"in", "on", "to", "into", "at", "of", "see"}, link) || link == "for" && head != "fix"
-	if isPlace && c.has(part) { // "CI passed on #1"
+	case !c.isPlace(at): // "the idea from #1"
+		return loose
+	case c.has(part): // "CI passed on #1"
 		return sure
-	}
-	if isPlace && (at == 0 || c.words[at-1].is(carrier)) {
+	default: // "the fix is in #1"
 		return likely
 	}
-	return loose
+}
+
+// isPlace reports whether the preposition at i says where the writer's work is.
+// It does in "pushed to #1", but not in "a follow-up to #1" or "a fix for #1".
+func (c *clause) isPlace(i int) bool {
+	if i > 0 && !c.words[i-1].is(carrier) {
+		return false
+	}
+	switch c.textAt(i) {
+	case "in", "on", "to", "into", "at", "of", "see":
+		return true
+	case "for":
+		return c.textAt(i-1) != "fix"
+	default:
+		return false
+	}
 }
 
 // isGoverned reports whether the reference at i belongs to the word before it,
@@ -36,11 +45,16 @@ func (c *clause) isGoverned(i int) bool {
 		return false
 	}
 	w := &c.words[at]
-	if w.text == "of" && (c.textAt(at-1) == "state" || c.textAt(at-1) == "status") {
+	switch {
+	case w.text == "of": // "the state of #1 is open" is about #1 all the same
+		return c.textAt(at-1) != "state" && c.textAt(at-1) != "status"
+	case w.is(preposition):
+		return true
+	case w.is(conjunction | pronoun | heading), w.text == "prs":
 		return false
+	default: // a verb, by the look of it
+		return strings.HasSuffix(w.text, "s") || strings.HasSuffix(w.text, "ing")
 	}
-	isVerb := strings.HasSuffix(w.text, "ing") || strings.HasSuffix(w.text, "s") && w.text != "prs" || w.text == "revert"
-	return w.is(preposition) || isVerb && !w.is(conjunction|pronoun|heading)
 }
 
 // startsWithQualifiedRef reports whether the clause is like "#1 for the parser

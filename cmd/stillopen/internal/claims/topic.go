@@ -26,6 +26,20 @@ type topic struct {
 
 func (t topic) atMost(g grip) target { return target{t.record, min(t.grip, g)} }
 
+func (t topic) isRecent() bool { return t.age <= topicLife }
+
+// asIt returns the topic as what "it" stands for, which is less sure if something else has been named.
+func (t topic) asIt() target {
+	switch {
+	case t.rivalled:
+		return t.atMost(loose)
+	case t.blurred:
+		return t.atMost(likely)
+	default:
+		return t.target
+	}
+}
+
 // begin tells the binder what s may be about before it names anything. last is
 // the sentence before it, or nil.
 func (b *binder) begin(s, last *sentence, unbound *record) {
@@ -45,9 +59,9 @@ func (b *binder) begin(s, last *sentence, unbound *record) {
 		if i := slices.IndexFunc(s.clauses, isSubject); i >= 0 {
 			b.meet(s.clauses[i].firstRef)
 		}
-	case s.scope.about.record != nil && (!b.near || s.Kind == prose.Heading):
+	case s.scope.about.record != nil && (!b.near || s.Kind == prose.Heading): // under "Summary for #1:"
 		b.topic, b.near = s.scope.about, true
-	case s.Kind == prose.Heading:
+	case s.Kind == prose.Heading: // a new section starts afresh
 		b.topic.age, b.near = topicLife+1, false
 	}
 }
@@ -82,17 +96,22 @@ func (b *binder) pass(c *clause, i int) {
 		b.meet(w.ref)
 	case w.text == prose.ThePR:
 		b.resume(b.resolve(c, i))
-	case w.text == "it" && c.lastBefore(i) < 0:
+	case w.text == "it" && c.lastBefore(i) < 0: // the last sentence's topic becomes this one's
 		b.own = b.own || b.resolve(c, i).grip >= likely
 	case w.is(stranger):
 		b.topic.displaced = true
 	case w.is(rival):
 		b.topic.blurred = true
-	case w.is(verb):
-		at := c.lastBefore(i)
-		isOther := at >= 0 && !c.words[at].is(speaker) && !c.has(part) && b.subject(c, i).record == nil
-		b.topic.displaced = b.topic.displaced || isOther
+	case w.is(verb) && b.changesSubject(c, i):
+		b.topic.displaced = true
 	}
+}
+
+// changesSubject reports whether the subject of the verb at i is neither the
+// writer, nor a pull request, nor a part of one.
+func (b *binder) changesSubject(c *clause, i int) bool {
+	at := c.lastBefore(i)
+	return at >= 0 && !c.words[at].is(speaker) && !c.has(part) && b.subject(c, i).record == nil
 }
 
 // meet makes a reference the topic, unless the sentence has a better one.
@@ -108,7 +127,7 @@ func (b *binder) meet(ref *listed) {
 		number:  number,
 		plural:  len(ref.refs) > 1,
 		leads:   ref.leads,
-		crowded: last.age <= topicLife && (isOther || last.crowded),
+		crowded: last.isRecent() && (isOther || last.crowded),
 	}
 	b.near, b.own = true, true
 }

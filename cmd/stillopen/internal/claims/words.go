@@ -83,11 +83,11 @@ func classes() map[class]string {
 		listable:                    "pr prs N that following ones work changes fixes",
 
 		preposition: "about against as at by for from in into like of on onto over per than to under via with without " +
-			"behind except but see unlike cf",
+			"behind except but see unlike cf revert",
 		conjunction: "after before once when until unless if whether that",
 
 		carrier: "is are lives pushed fixed resolved fix fixes commit commits change changes work update summary status verdict " +
-			"branch ci checks green passing pass passes conflicts review comments feedback threads anything on enabled main",
+			"branch ci checks green red failing passing passed pass passes conflicts review comments feedback threads anything on enabled main",
 		part: "ci checks build review reviews conflicts pipeline diff there everything",
 		heading: "status state current pr note notes result outcome verdict summary update progress action next step " +
 			"where it stands correction done good news heads up tl dr merge mergeability readiness",

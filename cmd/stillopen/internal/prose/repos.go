@@ -8,23 +8,23 @@ import (
 )
 
 const (
-	// AnyRepo stands in [Repos] for the names that there was no room for.
-	AnyRepo = "*"
-
 	mostRepos = 8
+	anyRepo   = "*"
 )
 
 // Repos are the repositories that some words may name: OWNER/NAME, which may as
-// well be a branch or a folder, and the NAME of "the NAME repo".
+// well be a branch or a folder, and the NAME of "the NAME repo". After
+// eight, the NAME "*" stands for all the rest, so that the cost stays linear.
 type Repos []string
 
 // With returns r with more names. It leaves r as it is, so Repos can be shared.
 func (r Repos) With(names ...string) Repos {
 	for _, name := range names {
-		if len(r) == mostRepos {
-			name = AnyRepo
-		}
-		if len(r) <= mostRepos && !slices.Contains(r, name) {
+		switch {
+		case len(r) > mostRepos, slices.Contains(r, name):
+		case len(r) == mostRepos:
+			r = append(slices.Clip(r), anyRepo)
+		default:
 			r = append(slices.Clip(r), name)
 		}
 	}
