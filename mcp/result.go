@@ -1,0 +1,41 @@
+package mcp
+
+import (
+	"context"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// A plainResult encodes as a successful [sdk.CallToolResult] does, but has no
+// MarshalJSON method. encoding/json scans again whatever such a method returns,
+// and the SDK's result nests two, which takes a fifth of a long call's CPU.
+type plainResult struct {
+	sdk.ResultBase
+	Content           []textBlock `json:"content"`
+	StructuredContent any         `json:"structuredContent"`
+	ResultType        string      `json:"resultType,omitempty"`
+}
+
+type textBlock struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// plainResults swaps each answer of [Server.handle] for a [plainResult].
+func plainResults(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, req)
+		answer, _ := result.(*sdk.CallToolResult)
+		if answer == nil || answer.IsError {
+			return result, err
+		}
+		plain := &plainResult{
+			Content:           []textBlock{{Type: "text", Text: answer.Content[0].(*sdk.TextContent).Text}},
+			StructuredContent: answer.StructuredContent,
+		}
+		if isModern(req) { // the SDK labels only its own types
+			plain.ResultType = "complete"
+		}
+		return plain, err
+	}
+}
