@@ -44,11 +44,10 @@ func decodeArray[T any](dec *jsontext.Decoder, most int) (items []T, _ error) {
 		if len(items) == most {
 			return nil, errors.New("an array is longer than any that GitHub sends")
 		}
-		var item T
-		if err := json.UnmarshalDecode(dec, &item); err != nil {
+		items = append(items, *new(T))
+		if err := json.UnmarshalDecode(dec, &items[len(items)-1]); err != nil {
 			return nil, err
 		}
-		items = append(items, item)
 	}
 	_, err := dec.ReadToken()
 	return items, err
@@ -56,7 +55,7 @@ func decodeArray[T any](dec *jsontext.Decoder, most int) (items []T, _ error) {
 
 // Aliases stands in for a struct where a query has chosen the keys. It gives
 // the [Field] for each alias, and any other key is skipped.
-type Aliases map[string]json.Unmarshaler
+type Aliases map[string]json.UnmarshalerFrom
 
 // UnmarshalJSONFrom decodes an object into the fields that a already has.
 func (a Aliases) UnmarshalJSONFrom(dec *jsontext.Decoder) error {

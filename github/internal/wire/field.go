@@ -29,15 +29,22 @@ const (
 	malformed // it is no T, or its key is repeated
 )
 
-// UnmarshalJSON never fails: it notes what it found.
-func (f *Field[T]) UnmarshalJSON(text []byte) error {
+// UnmarshalJSONFrom notes what it finds. It fails only if the text is not JSON.
+func (f *Field[T]) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	depth, start := dec.StackDepth(), dec.InputOffset()
 	switch {
-	case f.found == absent && string(text) == "null":
+	case f.found == absent && dec.PeekKind() == 'n':
 		f.found = null
-	case f.found == absent && decode(text, &f.Value) == nil:
+	case f.found == absent && json.UnmarshalDecode(dec, &f.Value) == nil:
 		f.found = decoded
 	default:
 		*f = Field[T]{found: malformed}
+	}
+	// Skip what is left of the value, which may be all of it or nothing.
+	for dec.InputOffset() == start || dec.StackDepth() > depth {
+		if _, err := dec.ReadToken(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

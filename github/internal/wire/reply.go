@@ -82,8 +82,8 @@ type typedError struct {
 	field     string // which has this name
 }
 
-// UnmarshalJSON never fails. A malformed entry is an error of which nothing is known.
-func (e *typedError) UnmarshalJSON(text []byte) error {
+// UnmarshalJSONFrom takes a malformed entry for an error of which nothing is known.
+func (e *typedError) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	var entry Field[struct {
 		Type       Field[string]               `json:"type"`
 		Path       Field[list[jsontext.Value]] `json:"path"`
@@ -93,7 +93,7 @@ func (e *typedError) UnmarshalJSON(text []byte) error {
 			SAMLFailure Field[bool]   `json:"saml_failure"`
 		}] `json:"extensions"`
 	}]
-	err := entry.UnmarshalJSON(text)
+	err := entry.UnmarshalJSONFrom(dec)
 	extensions := entry.Value.Extensions.Value
 	*e = typedError{
 		kind:      entry.Value.Type.Value,

@@ -7,7 +7,8 @@ import "stillopen/schema"
 // missing or broken: a list with a hole would pass for a whole one.
 func Read(body []byte, req schema.Request) (*schema.Result, Faults) {
 	var page Field[Page[listedRow]]
-	fields := Aliases{"pullRequests": &page}
+	fields := make(Aliases, 1+len(req.BelievedOpen))
+	fields["pullRequests"] = &page
 	lookups := make([]Field[Lookup], len(req.BelievedOpen))
 	for i, n := range req.BelievedOpen {
 		fields[Alias(n)] = &lookups[i]
@@ -17,7 +18,7 @@ func Read(body []byte, req schema.Request) (*schema.Result, Faults) {
 		return nil, reply.Faults()
 	}
 
-	pulls := []schema.PullRequest{}
+	pulls := make([]schema.PullRequest, 0, len(page.Value.Nodes.Value))
 	for _, row := range page.Value.Nodes.Value {
 		if !row.Value.whole() {
 			return nil, reply.Faults()
