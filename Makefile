@@ -20,7 +20,7 @@ help: ## list the targets
 build: ## build .build/stillopen
 	go build $(STAMP) -o $(BIN) ./cmd/stillopen
 
-demo: build ## make a real MCP call, brief an agent and find stranded work, with no token
+demo: build ## show stale claims being caught and stranded work being found, with no token
 	@go run ./cmd/internal/demo $(BIN)
 
 test: ## run all Go tests; TESTFLAGS=-race adds the race detector
@@ -48,12 +48,10 @@ record: ## record the cassettes again: from the fake, or from GitHub with REPO=O
 soak: build ## check verdicts against a GitHub that misbehaves and under overload, then memory with huge answers; SOAKFLAGS='-for 3s' for a short one
 	@go run ./cmd/internal/soak $(SOAKFLAGS) $(BIN)
 
-bench: build ## measure a call and the hook beside baselines, then replay, pushes, scan and long lists
-	@go test ./cmd/internal/bench -bench Serve -benchtime 3x $(BENCHFLAGS)
-	@go test ./cmd/internal/bench -bench HookStart -benchtime 201x
-	@go test ./cmd/internal/bench -bench HookRoundTrips -benchtime 11x
+bench: build ## measure replay, pushes, scan and long lists, then the server, the hook and stranded beside their bounds
 	@go test ./cassettes ./cmd/stillopen/internal/hook -p 1 -run '^$$' -bench .
 	@go test ./cmd/stillopen -run '^$$' -bench 'Scan|CheckInput' -benchtime 1x
+	@go test ./cmd/internal/bench -bench Bounds -benchtime 3x $(BENCHFLAGS)
 
 interop: build ## check with real agent clients, the MCP conformance suite and other outside tools
 	.ci/interop/run $(BIN)

@@ -4,10 +4,10 @@ package bench
 
 import (
 	"flag"
+	"fmt"
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 )
 
@@ -27,6 +27,20 @@ func TestMain(m *testing.M) {
 	}
 }
 
+// BenchmarkBounds measures each speed that the manual states, and ends with a
+// table of them. A figure outside its bound is marked and fails nothing, since a
+// busy machine can cause that. Work that is not done properly does fail.
+//
+// Each iteration is one round of a case, so -benchtime 3x gives three rounds.
+func BenchmarkBounds(b *testing.B) {
+	t := new(table)
+	b.Run("serve", func(b *testing.B) { serve(b, t) })
+	b.Run("idle", func(b *testing.B) { idleHook(b, t) })
+	b.Run("briefing", func(b *testing.B) { briefing(b, t) })
+	b.Run("stranded", func(b *testing.B) { audit(b, t) })
+	fmt.Println(t)
+}
+
 func binary(b *testing.B) string {
 	b.Helper()
 	path, err := filepath.Abs(*binaryFlag)
@@ -34,17 +48,4 @@ func binary(b *testing.B) string {
 		b.Fatal(err)
 	}
 	return path
-}
-
-// samples holds each round's value of some figures, by unit.
-type samples map[string][]float64
-
-func (s samples) add(unit string, value float64) { s[unit] = append(s[unit], value) }
-
-// report gives the median of each figure.
-func (s samples) report(b *testing.B) {
-	b.ReportMetric(0, "ns/op") // which would be the time of a whole round
-	for unit, values := range s {
-		b.ReportMetric(slices.Sorted(slices.Values(values))[len(values)/2], unit)
-	}
 }

@@ -21,12 +21,21 @@ const (
 	round   = 2 * time.Second
 )
 
-// BenchmarkServe loads each server for a round in turn, so that a busy moment on
-// the machine does not fall on one of them alone.
-func BenchmarkServe(b *testing.B) {
-	for _, size := range []struct{ rows, numbers int }{{1, 4}, {30, 0}, {30, 100}, {100, 100}} {
-		b.Run(fmt.Sprintf("%d rows, %d numbers", size.rows, size.numbers), func(b *testing.B) {
-			up, err := newUpstream(b.Context(), size.rows, size.numbers)
+// serve loads each server for a round in turn, so that a busy moment on the
+// machine does not fall on one of them alone.
+func serve(b *testing.B, t *table) {
+	const mostMiB = 36
+	for _, c := range []struct {
+		name          string
+		rows, numbers int
+		mostTimes     float64
+	}{
+		{"1 row, 4 numbers", 1, 4, 5},
+		{"30 rows, 100 numbers", 30, 100, 10},
+		{"100 rows, 100 numbers", 100, 100, unbounded},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			up, err := newUpstream(b.Context(), c.rows, c.numbers)
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -38,20 +47,22 @@ func BenchmarkServe(b *testing.B) {
 				}
 				return m
 			}
-			s := samples{}
+			var cpu, memory comparison
+			more := samples{}
 			for b.Loop() {
-				relay, empty := load(os.Args[0], "-baseline", "relay", up.URL), load(os.Args[0], "-baseline", "empty", up.URL)
-				m := load(binary(b), "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0", "--graphql-url", up.URL, "--rate", "0")
-				s.add("CPU-ms/call", m.cpuMS)
-				s.add("×relay", m.cpuMS/relay.cpuMS)
-				s.add("empty-×relay", empty.cpuMS/relay.cpuMS)
-				s.add("allocs/call", m.allocations)
-				s.add("calls/s", m.perSecond)
-				s.add("peak-MiB", m.peakMiB)
-				s.add("relay-peak-MiB", relay.peakMiB)
-				s.add("connections", m.connections)
+				relay := load(os.Args[0], "-baseline", "relay", up.URL)
+				ours := load(binary(b), "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0", "--graphql-url", up.URL, "--rate", "0")
+				empty := load(os.Args[0], "-baseline", "empty", up.URL)
+				cpu.add(ours.cpuMS, relay.cpuMS)
+				memory.add(ours.peakMiB, relay.peakMiB)
+				more.add("empty-tool-×relay", empty.cpuMS/relay.cpuMS)
+				more.add("allocs/call", ours.allocations)
+				more.add("calls/s", ours.perSecond)
+				more.add("connections", ours.connections)
 			}
-			s.report(b)
+			more.report(b)
+			t.section("The server's CPU for a call", "Bare relay", "%.2f ms").addRatio(c.name, cpu, c.mostTimes)
+			t.section(fmt.Sprintf("Its peak memory with %d clients", clients), "Bare relay", "%.1f MiB").addAmount(c.name, memory, mostMiB)
 		})
 	}
 }
