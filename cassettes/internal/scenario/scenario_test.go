@@ -48,7 +48,7 @@ func TestASlipInAnEntryIsRefusedByLine(t *testing.T) {
 		`{number: 2, State: merged}`:           `no key "State"`,
 		`{number: 2, state:merged}`:            `no key "state:merged"`,
 		`{number: 2, title: Fix it, and more}`: `no key "and more"`,
-		`{number: 2, number: 3}`:               `"number" already defined`,
+		`{number: 2, number: 3}`:               `"number" is given twice`,
 		`{number: 1}`:                          `number: 1 is on line 2 already`,
 		`*first`:                               `number: 1 is on line 2 already`,
 		`{title: x}`:                           `needs a number`,
@@ -75,12 +75,12 @@ func TestASlipInAnEntryIsRefusedByLine(t *testing.T) {
 		`{number: 2, createdAt: 07/08/2026}`:   `createdAt: give a time`,
 		`{number: 2, createdAt: 2026-02-30}`:   `createdAt: give a time`,
 		`{number: 2, mergedAt: 2026-07-30}`:    `mergedAt: this pull request is open`,
-		`{number: 2, <<: 1}`:                   `merge requires map`,
-		`{<<: *first, number: 2, <<: {}}`:      `"<<" already defined`,
+		`{number: 2, <<: 1}`:                   `<< takes the alias of a mapping`,
+		`{<<: *first, number: 2, <<: {}}`:      `<< is given twice`,
 		`{number: 2`:                           `not valid YAML`,
 		`{number: 2, title: "x}`:               `not valid YAML`,
 		`*nobody`:                              `not valid YAML`,
-		`&loop {<<: *loop}`:                    `cyclic merge alias`,
+		`&loop {<<: *loop}`:                    `nests or repeats too much`,
 		"{number: 2, title: caf\xe9}":          `save the file as UTF-8`,
 		"{number: 2, title: \x1b[0m}":          `not valid YAML`,
 
@@ -113,13 +113,15 @@ func TestASlipInAFileIsRefusedByLine(t *testing.T) {
 		{"w.yaml", "a/b: []\na/c:\n", "line 2: a repository has a list"},
 		{"w.yaml", "a/b: replay-miss", "line 1: a repository has a list"},
 		{"w.yaml", "a/b:\n  number: 1", "line 1: a repository has a list"},
-		{"w.yaml", "a/b:\n- number: 1\n  state: open\n  state: merged", `line 4: this is not valid YAML: mapping key "state" already defined`},
+		{"w.yaml", "a/b:\n- number: 1\n  state: open\n  state: merged", `line 4: "state" is given twice`},
 		{"w.yaml", "a/b:\n\t- number: 1", "line 2: YAML cannot be indented with tabs"},
 		{"w.yaml", "a/b: []\n---\na/c: []", "line 2: a second document"},
 		{"w.yaml", "%YAML 1.2\n---\nshop: []", `line 3: "shop" is not a repository`},
 		{"w.yaml", "%YAML 2.0\n---\na/b: []", "line 1: this is not valid YAML"},
 		{"w.yaml", "a\x00/\x00b\x00", "line 1: this is not UTF-8"},
-		{"w.yaml", bomb, "line 1: this is not valid YAML: exceeded max alias count"},
+		{"w.yaml", bomb, "line 6: this nests or repeats too much"},
+		{"w.yaml", strings.Repeat("%TAG !t! tag:x\n", 200), "line 1: it has over 100 %TAG directives"},
+		{"w.json", `{"a/b": [{"<<": {"number": 1}}]}`, `line 1: a pull request has no key "<<"`},
 		{"w.json", "{\"a/b\": [\n{\"number\": 1},\n{\"number\": 2,\n\"stat\": 1}]}", `line 4: a pull request has no key "stat"`},
 		{"w.json", "{\"a/b\": [],\n\"a/b\": []}", `line 2: "a/b" is given twice`},
 		{"w.json", "{\"a/b\": [\n{\"number\": 1},]}", "line 2: this is not valid JSON"},
@@ -143,6 +145,8 @@ func TestTextStaysAsItIsWritten(t *testing.T) {
 		`a/b: [{number: 1, title: ""}]`:                                      "",
 		`a/b: [{number: 1, title: "a\u202Eb"}]`:                              "ab", // as in a live title
 		`a/b: [&a {number: 1, title: x}, {<<: [{title: y}, *a], number: 2}]`: "y",
+		`a/b: [&a {number: 1, title: x}, {'<<': *a, number: 2}]`:             "x",
+		`a/b: [{number: 1, title: !!int x}]`:                                 "x",
 		"a/b: [{number: 1, title: \"a\n%YAML 1.2\"}]":                        "a %YAML 1.2",
 		`{"a\/b":[{"number":1,"title":"\ud83c\udf89\/"}]}`:                   "🎉/",
 		"{\"a/b\":[{\"number\":1,\"title\":\"a \u2028 \uFFFD\"}]}":           "a \u2028 \uFFFD",
@@ -270,5 +274,17 @@ func TestManyRepositoriesMayShareAList(t *testing.T) {
 	}
 	if got := len(mustParse(t, text.String()).repos["a/b199"].pulls); got != 200 {
 		t.Errorf("the last has %d pull requests", got)
+	}
+}
+
+func BenchmarkManyRepositories(b *testing.B) {
+	var text strings.Builder
+	for n := range 30_000 {
+		fmt.Fprintf(&text, "a/b%d: []\n", n)
+	}
+	for b.Loop() {
+		if _, err := parse("w.yaml", text.String()); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

@@ -1,9 +1,7 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -20,7 +18,7 @@ type value struct {
 	key  string // if it is a mapping's member
 }
 
-func valueOf(n *yaml.Node) value { return value{node: cmp.Or(n.Alias, n), line: n.Line} }
+func valueOf(n *yaml.Node) value { return value{node: n, line: n.Line} }
 
 func (v value) isNull() bool { return v.node.Kind == yaml.ScalarNode && v.node.ShortTag() == "!!null" }
 
@@ -34,28 +32,19 @@ func (v value) items() (items []value, ok bool) {
 	return items, v.node.Kind == yaml.SequenceNode
 }
 
-// members returns the members of a mapping in order, and then those that "<<"
-// brings in from other mappings. Those are put on v's own line.
+// members returns the members of a mapping in order, each on its key's line.
 func (v value) members() (members []value, _ error) {
-	var nodes map[string]yaml.Node
-	if err := v.node.Load(&nodes, yaml.WithUniqueKeys(false)); err != nil { // repeats were refused with the whole file
-		return nil, yamlSlip(v.line, err)
-	}
-	add := func(key string, line int) {
-		if n, ok := nodes[key]; ok {
-			members = append(members, value{node: valueOf(&n).node, line: line, key: key})
-			delete(nodes, key)
-		}
-	}
+	seen := map[string]bool{}
 	for pair := range slices.Chunk(v.node.Content, 2) {
 		key := valueOf(pair[0])
-		if !key.isText() {
-			return nil, slip(key.line, "a key must be text, not %s", key)
+		switch {
+		case !key.isText():
+			return nil, key.slip("a key must be text, not %s", key)
+		case seen[key.node.Value]:
+			return nil, key.slip("%s is given twice; keep one", key)
 		}
-		add(key.node.Value, key.line)
-	}
-	for _, key := range slices.Sorted(maps.Keys(nodes)) {
-		add(key, v.line)
+		seen[key.node.Value] = true
+		members = append(members, value{node: pair[1], line: key.line, key: key.node.Value})
 	}
 	return members, nil
 }

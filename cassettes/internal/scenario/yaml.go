@@ -7,18 +7,20 @@ import (
 	"regexp"
 
 	"go.yaml.in/yaml/v4"
-	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 )
 
-// maxAliased bounds how many values aliases may stand for. The library's own
-// bound is a ratio, which would refuse many repositories that share one list.
-const maxAliased = 1 << 20
+const maxTagDirectives = 100
 
 func readYAML(data []byte) (*yaml.Node, error) {
 	// The library takes no %YAML directive but 1.1. The versions differ in the
 	// types that they guess for scalars, which no [reader] goes by.
 	directive := regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\n|%.*\n)*%YAML[ \t]+1\.)2\b`)
 	data = directive.ReplaceAll(data, []byte("${1}1"))
+
+	// The library compares each %TAG directive with every other.
+	if bytes.Count(data, []byte("\n%TAG")) > maxTagDirectives {
+		return nil, slip(1, "it has over %d %%TAG directives; take them out, since a scenario needs none", maxTagDirectives)
+	}
 
 	var documents []yaml.Node
 	if err := yaml.Load(data, &documents, yaml.WithAllDocuments()); err != nil {
@@ -37,17 +39,13 @@ func readYAML(data []byte) (*yaml.Node, error) {
 	if top == nil {
 		return nil, slip(1, "it names no repository; "+howToStart)
 	}
-	// Loading it whole finds repeated keys, and aliases that loop or multiply.
-	if err := top.Load(new(any), yaml.WithUniqueKeys(), yaml.WithPlugin(loaderlimits.New(loaderlimits.AliasValue(maxAliased)))); err != nil {
-		return nil, yamlSlip(top.Line, err)
-	}
-	return top, nil
+	return new(expander).expand(top, 0, 0)
 }
 
 func syntaxSlip(data []byte, err error) error {
 	bad, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
-		return yamlSlip(1, err)
+		return slip(1, "this is not valid YAML: %.200v", err)
 	}
 	line := cmp.Or(bad.Mark.Line, lineAt(data, bad.Mark.Index))
 	line = min(line, lineAt(data, len(data)-1)) // the end of the file is on its last line
@@ -59,14 +57,4 @@ func syntaxSlip(data []byte, err error) error {
 		return slip(line, "this is not valid YAML: %.200s, %s that starts on line %d", bad.Message, bad.ContextMsg, began)
 	}
 	return slip(line, "this is not valid YAML: %.200s", bad.Message)
-}
-
-// yamlSlip words the library's first complaint. line serves if that gives none.
-func yamlSlip(line int, err error) error {
-	message := err.Error()
-	if bad, ok := errors.AsType[*yaml.LoadError](err); ok {
-		line = cmp.Or(bad.Mark.Line, line)
-		message = bad.Message
-	}
-	return slip(line, "this is not valid YAML: %.200s", message)
 }
