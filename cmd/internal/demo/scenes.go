@@ -88,7 +88,7 @@ func deadBase(ctx context.Context, s *stage) error {
 
 // lateCommit makes the stage a clone, so it is the last scene.
 func lateCommit(ctx context.Context, s *stage) error {
-	if _, err := exec.LookPath("git"); err != nil {
+	if _, err := exec.LookPath("git"); errors.Is(err, exec.ErrNotFound) {
 		s.show("", "(Skipped: this one needs git, which is not installed.)")
 		return nil
 	}
