@@ -55,6 +55,13 @@ func TestKeysAndTheirRotation(t *testing.T) {
 	}
 	expect(t, h, "401", `{}`, bearer(keyA))
 	expect(t, h, "ok", `{}`, bearer(keyC))
+
+	const withASlash = "q0Zt7Lw9Xc2V/mB4nK8sJd1HfG6yTe3R"
+	if err := rewrite("# lines that end in CR\ralpha " + keyA + "\rbeta " + withASlash + "\r"); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, h, "ok", `{}`, bearer(keyA))
+	expect(t, h, "ok", `{}`, bearer(withASlash))
 }
 
 func TestABadKeyFileNamesItsLineAndKeepsTheOldKeys(t *testing.T) {
@@ -63,6 +70,8 @@ func TestABadKeyFileNamesItsLineAndKeepsTheOldKeys(t *testing.T) {
 	gate, rewrite := keysIn(t, "alpha "+keyA)
 	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: gate})
 	for line, says := range map[string]string{
+		"a acme/infrastructure":         "line 2 has a pattern where its key belongs",
+		"a Acme/Billing-Service":        "line 2 has a pattern where its key belongs",
 		secret:                          "line 2 is not NAME KEY",
 		"API keys":                      "line 2 has a key of under 16",
 		"a " + secret[:15]:              "line 2 has a key of under 16",

@@ -83,9 +83,10 @@ func parseKeys(saved []byte) ([]key, error) {
 	if err != nil {
 		return nil, err
 	}
+	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	var keys []key
 	lineOf := map[string]int{}
-	for i, line := range strings.Split(string(text), "\n") {
+	for i, line := range strings.Split(lineEnds.Replace(string(text)), "\n") {
 		words := strings.Fields(line)
 		if comment := slices.IndexFunc(words, func(w string) bool { return w[0] == '#' }); comment >= 0 {
 			words = words[:comment]
@@ -95,7 +96,7 @@ func parseKeys(saved []byte) ([]key, error) {
 			continue
 		case len(words) == 1:
 			return nil, fmt.Errorf("line %d is not NAME KEY [PATTERN ...]", i+1)
-		case strings.HasSuffix(words[1], "/*"):
+		case isPattern(words[1]):
 			return nil, fmt.Errorf("line %d has a pattern where its key belongs; write NAME KEY [PATTERN ...]", i+1)
 		case utf8.RuneCountInString(words[1]) < minKeyLength:
 			return nil, fmt.Errorf("line %d has a key of under %d characters; make one with `openssl rand -hex 32`, "+
@@ -114,4 +115,11 @@ func parseKeys(saved []byte) ([]key, error) {
 		keys = append(keys, key{sha256.Sum256([]byte(words[1])), Caller{Name: words[0], Grant: grant}})
 	}
 	return keys, nil
+}
+
+// isPattern reports whether a word is a pattern and no key, as on a line whose key was left
+// out. A key in base64 can also look like OWNER/NAME, but it has capitals, and none of these marks.
+func isPattern(word string) bool {
+	_, err := ParseGrant([]string{word})
+	return err == nil && (word == strings.ToLower(word) || strings.ContainsAny(word, "*-._"))
 }
