@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -66,6 +67,12 @@ func replace(path string, old, f file) error {
 		return err
 	}
 	return os.Chmod(path, f.mode)
+}
+
+// resolved returns where a path's links lead, or the path itself if they lead to no file.
+func resolved(path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(target, path)
 }
 
 // isLinked reports whether a file, or the folder that it is in, is a symbolic link.

@@ -49,7 +49,8 @@ type planner struct {
 // Client plans the changes to a client's settings.
 func (s Setup) Client(client clients.Client) Plan {
 	p := &planner{Setup: s, client: client}
-	files := p.files()
+	files := s.files(client)
+	p.client.Server = s.ownerOfServers(client).Server
 
 	// The hooks' file is written first, since a keeper may rewrite any of its client's files.
 	settings := openJSON(p.open(files.Hooks), client.Format)
@@ -65,14 +66,27 @@ func (s Setup) Client(client clients.Client) Plan {
 	return p.finish()
 }
 
-func (p *planner) files() clients.Files {
-	if p.Project == "" {
-		return p.client.User(p.Home)
+func (s Setup) files(client clients.Client) clients.Files {
+	if s.Project == "" {
+		return client.User(s.Home)
 	}
 	return clients.Files{
-		Hooks:  filepath.Join(p.Project, p.client.Project.Hooks),
-		Server: filepath.Join(p.Project, p.client.Project.Server),
+		Hooks:  filepath.Join(s.Project, client.Project.Hooks),
+		Server: filepath.Join(s.Project, client.Project.Server),
 	}
+}
+
+// ownerOfServers returns the client whose kind of entry goes in this one's file of
+// servers. If a link lets several clients share that file, it is the first of them.
+// Otherwise each would write over the entry, with keys that the others cannot read.
+func (s Setup) ownerOfServers(client clients.Client) clients.Client {
+	path := resolved(s.files(client).Server)
+	for _, other := range clients.All() {
+		if resolved(s.files(other).Server) == path {
+			return other
+		}
+	}
+	return client
 }
 
 // open reads a file, and adds it to the plan. One that cannot be read seems

@@ -66,7 +66,7 @@ env_vars = ["GH_TOKEN", "GITHUB_TOKEN"]
 func TestAFileThatCannotBeParsedIsLeftAlone(t *testing.T) {
 	for _, c := range []struct{ name, text, says string }{
 		{geminiSettings, "{\n\"ui\": ", "not valid JSON at line 3"},
-		{geminiSettings, "\xff\xfe{\x00}\x00", "not valid JSON"},
+		{geminiSettings, "\xff\xfe{\x00}\x00", "not UTF-8"},
 		{geminiSettings, "[]", "does not hold a JSON object"},
 		{geminiSettings, `{"hooks": []}`, `"hooks" is not an object`},
 		{geminiSettings, `{"mcpServers": null}`, `"mcpServers" is not an object`}, // after the hooks went in
@@ -336,6 +336,32 @@ func TestAProjectsLinkCannotLeadIntoTheHome(t *testing.T) {
 	equal(t, "the home", readTree(t, s.Home.Dir), tree{geminiSettings: "{}"})
 }
 
+func TestAProjectsLinkCannotLeaveThroughAFolderThatSetupMakes(t *testing.T) {
+	s := newSetup(t, nil)
+	s.Project = s.path("clone")
+	check(t, os.Mkdir(s.Project, 0o755), os.Symlink(".claude/../../outside.json", s.path("clone/.mcp.json")))
+	mentions(t, s.apply(claudeSettings).errors(), "leads to no file")
+	equal(t, "outside.json", readTree(t, s.Home.Dir)["outside.json"], "")
+}
+
+func TestClientsThatShareAFileOfServersShareAnEntry(t *testing.T) {
+	before := tree{".mcp.json": `{"mcpServers": {}}`}
+	s := newSetup(t, before)
+	s.Project = s.Home.Dir
+	for _, dir := range []string{".cursor", ".github"} {
+		check(t, os.Mkdir(s.path(dir), 0o755), os.Symlink("../.mcp.json", s.path(dir+"/mcp.json")))
+	}
+	sharers := []string{claudeSettings, copilotHooks, cursorHooks}
+	first := s.must(t, claudeSettings)[".mcp.json"]
+	for _, name := range sharers {
+		equal(t, ".mcp.json after "+name, s.must(t, name)[".mcp.json"], first)
+	}
+	for _, name := range sharers {
+		s.removing().must(t, name)
+	}
+	equal(t, "files", readTree(t, s.Home.Dir), before)
+}
+
 func TestATableThatCannotBeAddedIsPrinted(t *testing.T) {
 	const config = "mcp_servers = { docs = { command = 'docs' } }\n"
 	s := newSetup(t, tree{codexConfig: config})
@@ -354,7 +380,7 @@ func TestACommentAfterCodexsEntryKeepsItsOwnLine(t *testing.T) {
 	equal(t, "files", s.removing().must(t, codexConfig), tree{codexConfig: "a = 1\n\n# why\n"})
 }
 
-func TestLinesInThequote(t *testing.T) {
+func TestLinesRunInTheShell(t *testing.T) {
 	s := newSetup(t, nil)
 	s.Binary, s.Flags = s.path(`it's "$HOME" \ %s`+"`id`\n*"), []string{"--graphql-url", "http://[::1]/a&b"}
 	s.must(t, prePush)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
@@ -36,6 +37,8 @@ func openJSON(c *Change, format clients.Format) *document {
 	}
 	root, err := hujson.Parse([]byte(c.old.text + "\n")) // it refuses a text that ends inside a // comment
 	switch {
+	case err != nil && !utf8.ValidString(c.old.text):
+		c.failToRead(errors.New("it is not UTF-8; save it as that, and run setup again"))
 	case err != nil:
 		place, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":") // the rest may quote a secret
 		c.failToRead(fmt.Errorf("it is not valid JSON at %s; mend it, and run setup again", place))

@@ -123,6 +123,9 @@ func (p *planner) finish() Plan {
 		if c.Outcome() == Deleted && isLinked(c.Path) { // it may be a dotfile that is kept elsewhere
 			c.new.exists = true
 		}
+		if c.Outcome() == Created && p.Project != "" && isLink(c.Path) { // through a folder that setup makes, it could leave the clone
+			c.fail(errors.New("it is a link that leads to no file; make that file, or delete the link"))
+		}
 		if c.new != c.old && c.old.mode&0o200 == 0 {
 			c.fail(errors.New("it is read-only; make it writable, and run setup again"))
 		}
