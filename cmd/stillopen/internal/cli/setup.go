@@ -38,6 +38,9 @@ Examples:
 }
 
 func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) error {
+	if c.DryRun {
+		c.Record = "" // a dry run writes nothing
+	}
 	s, err := invoke(ctx, c.Flags, sys, purpose{})
 	if err != nil {
 		return err
