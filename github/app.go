@@ -44,8 +44,8 @@ func App(id string, keyPEM []byte) (Credential, error) {
 type app struct {
 	api appAPI
 
-	// Both are by owner. In one table, calls about many owners who have not
-	// installed the App could push out the token of one who has.
+	// Both are by owner. They are two tables, so that refusals for many owners who
+	// have not installed the App cannot push out the token of one who has.
 	held     heldTokens
 	refusals *lru.Cache[string, refusal]
 }

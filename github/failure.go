@@ -64,7 +64,8 @@ func (x *Exchange) rateLimited(f wire.Faults) bool {
 		x.Status == http.StatusForbidden && (toldToWait || x.pointsSpent() || f.AboutRateLimits)
 }
 
-// pointsSpent proves nothing alone: the request that spends the last point succeeds.
+// pointsSpent reports whether no points are left. That alone is no rate limit:
+// the request that spends the last point succeeds.
 func (x *Exchange) pointsSpent() bool { return x.Header.Get("X-Ratelimit-Remaining") == "0" }
 
 // retryIn returns how long after x's arrival GitHub may be asked again.

@@ -8,9 +8,9 @@ import (
 	"stillopen/schema"
 )
 
-// shortPage is how many rows of a branch's lists are asked for at first, if each
-// has optional fields. GitHub charges for the connections in every row that a
-// page could hold: 20 branches would cost 100 points in full pages, and cost 10 in these.
+// shortPage is how many rows of a branch's lists are asked for at first, if the rows
+// have optional fields. GitHub charges for every row that a page could hold, so
+// 20 branches cost about 10 points in short pages, and 100 in full ones.
 const shortPage = 10
 
 // Detailed implements [Source].

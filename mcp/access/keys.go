@@ -26,7 +26,7 @@ type KeyFile struct {
 	keys atomic.Pointer[[]key]
 }
 
-// A key is held as a hash, so that comparing does not give away its length.
+// A key is held as a hash, so that the time taken to compare it does not give away its length.
 type key struct {
 	hash   [sha256.Size]byte
 	caller Caller

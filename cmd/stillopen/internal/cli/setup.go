@@ -60,7 +60,7 @@ func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) e
 	}
 
 	status := exitOK
-	flags := setup.Flags // or else those that the user's own entries keep
+	flags := setup.Flags // for the status command to suggest; with none given, those that the entries keep
 	for _, t := range chosen {
 		plan := t.plan(setup)
 		if len(flags) == 0 && !c.Project {

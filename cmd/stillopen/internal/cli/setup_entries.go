@@ -16,7 +16,8 @@ import (
 	"stillopen/cmd/stillopen/internal/install"
 )
 
-// describeEntries says what the entries are to hold. With an error, their path may not last.
+// describeEntries says what the entries are to hold. An error means that this binary
+// has no path that will last. The rest is still good for reading or removing entries.
 func describeEntries(s *invocation, model *kong.Application) (install.Setup, error) {
 	binary, err := lastingPath()
 	// The hooks get this variable, but not setup's --timeout. A bad value counts as none.

@@ -105,7 +105,8 @@ func (found inspection) print(w io.Writer, flags []string) {
 		}
 	}
 
-	// The entries keep their flags. On the command line, one from a stranger's clone would choose where the token goes.
+	// This command repeats no flags, since the entries keep theirs anyway. If it did, a
+	// stranger's clone could choose where the token goes in setup's closing call.
 	mend := commandLine(nil, "setup", "--project", found.name)
 	switch found.project.Standing() {
 	case install.NotSetUp:

@@ -31,7 +31,7 @@ type Site struct {
 func findSite(f Flags, getenv func(string) string) (Site, error) {
 	urlSetting, endpoint := flagOrVariable("--graphql-url", f.GraphqlURL, "GITHUB_GRAPHQL_URL", getenv)
 	hostSetting, given := flagOrVariable("--host", f.Host, "GH_HOST", getenv)
-	// Any other credential is for github.com unless a host is named.
+	// gh's only host is taken only if gh's login is the credential. Any other is for github.com.
 	if given == "" && endpoint == "" && f.AppID == "" && !isToken(getenv("GH_TOKEN")) && !isToken(getenv("GITHUB_TOKEN")) {
 		if hosts := gh.Hosts(getenv); len(hosts) == 1 {
 			hostSetting, given = "gh's hosts.yml", hosts[0]

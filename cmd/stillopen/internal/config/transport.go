@@ -24,7 +24,7 @@ func newTransport(getenv func(string) string) (http.RoundTripper, error) {
 		MaxIdleConnsPerHost: 256, // the default of 2 would close most connections under load
 		ForceAttemptHTTP2:   true,
 		// Calls share one HTTP/2 connection, so one that has died in silence must be found.
-		// The buffer bounds what a large answer holds while it waits its turn to be read.
+		// The default buffer, of 4 MiB for each answer, would let a burst of large ones take too much memory.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 5 * time.Second, MaxReceiveBufferPerStream: 256 << 10},
 	}
 	file := getenv("SSL_CERT_FILE")

@@ -22,7 +22,7 @@ type Change struct {
 	Path   string
 	Holds  []string // what setup keeps there, such as "the hooks"
 	Advice []string // what the user must do once the change is made
-	Err    error    // why it cannot be made, or could not; that stops no other
+	Err    error    // why the change is not made; the other files are still changed
 
 	old, new   file
 	keeper     *keeper // if it is made by the client's own commands

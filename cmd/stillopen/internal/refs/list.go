@@ -31,8 +31,8 @@ type List struct {
 	host string
 	refs []schema.Ref // distinct, in the order given
 
-	// repoNames has the key of each of refs, with the first two different repoNames given
-	// for it. Resolve compares them with its repository, and of two, one must be wrong.
+	// repoNames has a key for each of refs. Its value is the names, without an owner, that were
+	// given for the repository. Two different ones are enough for Resolve to find a wrong one.
 	repoNames map[schema.Ref][]string
 
 	// homes holds the first two repositories that URLs, objects and rows name.
