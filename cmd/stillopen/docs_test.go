@@ -13,6 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"stillopen/cmd/stillopen/internal/clients"
 	"stillopen/schema"
 )
 
@@ -65,6 +66,67 @@ func TestExamplesInTheDocs(t *testing.T) {
 	testscript.Run(t, params)
 }
 
+// story has an agent work on a pull request that merges under it. Its dates are
+// fixed, so that its commits have the same ids on every run.
+const story = `set -e
+export HOME="$PWD" STILLOPEN_SCENARIO="$PWD/github.yaml"
+export GIT_AUTHOR_DATE=2026-07-30T09:00:00Z GIT_COMMITTER_DATE=2026-07-30T09:00:00Z
+commit() { echo "$1" > "$1"; git add "$1"; git commit --quiet --message "$1"; }
+github() {
+	echo "acme/board:
+  - {number: 12, headRefName: fix-login, headRefOid: $(git rev-parse fix-login), $1}
+  - {number: 13, checks: failing}" > "$STILLOPEN_SCENARIO"
+}
+event() { echo "{\"session_id\": \"s\", \"hook_event_name\": $1}" | stillopen hook agent; }
+
+git init --quiet --bare remote.git
+git init --quiet --initial-branch main board
+cd board
+git remote add origin https://github.com/acme/board
+git config "url.$HOME/remote.git.insteadOf" https://github.com/acme/board
+commit start
+git push --quiet origin main
+git switch --quiet --create fix-login
+commit fix
+github 'state: open'
+stillopen setup git
+
+git switch --quiet main
+event '"Stop", "last_assistant_message": "I opened #12. CI is green on #13."'
+event '"PostToolUse", "tool_name": "Bash", "tool_input": {"command": "gh pr merge 13"}'
+github 'state: merged, mergedAt: 2026-07-30T09:15:00Z'
+event '"UserPromptSubmit", "prompt": "Go on."'
+git switch --quiet fix-login
+commit late
+git push origin fix-login 2>&1 || true
+stillopen status
+`
+
+// A console block shows what the story prints, but for a line that starts with
+// "$ " or is only "…".
+func TestTranscriptsInTheDocs(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+	var script strings.Builder
+	fmt.Fprintln(&script, "[!exec:git] skip\nexec sh story.sh")
+	for name, page := range pages(t) {
+		for _, block := range regexp.MustCompile("(?s)```console\n(.*?)\n```").FindAllStringSubmatch(page, -1) {
+			for line := range strings.SplitSeq(block[1], "\n") {
+				if !strings.HasPrefix(line, "$ ") && line != "…" {
+					fmt.Fprintf(&script, "stdout '%s' # %s\n", strings.ReplaceAll(regexp.QuoteMeta(line), "'", "''"), name)
+				}
+			}
+		}
+	}
+	params := scriptParams()
+	params.Dir = t.TempDir()
+	if err := os.WriteFile(filepath.Join(params.Dir, "story.txtar"), []byte(script.String()+"-- story.sh --\n"+story), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, params)
+}
+
 // The help is the reference for flags, so a page need not name them all.
 func TestEveryFlagInTheDocsExists(t *testing.T) {
 	flags := commandsByFlag(t)
@@ -73,6 +135,44 @@ func TestEveryFlagInTheDocsExists(t *testing.T) {
 			if flags[flag[1]] == nil {
 				t.Errorf("%s names --%s, which no command has", name, flag[1])
 			}
+		}
+	}
+}
+
+func TestEveryCommandInTheDocsHasItsFlags(t *testing.T) {
+	flags := commandsByFlag(t)
+	command := regexp.MustCompile(`\b(check|scan|stranded|setup|status|serve|stdio|hook agent|hook pre-push)((?: +[^\s|#` + "`" + `]+)+)`)
+	for name, page := range pages(t) {
+		for _, m := range command.FindAllStringSubmatch(strings.ReplaceAll(page, "\\\n", ""), -1) {
+			for _, flag := range regexp.MustCompile(` --([a-z-]+)`).FindAllStringSubmatch(m[2], -1) {
+				if !slices.Contains(flags[flag[1]], m[1]) {
+					t.Errorf("%s gives --%s to %s, which does not list it", name, flag[1], m[1])
+				}
+			}
+		}
+	}
+}
+
+func TestTheGuideNamesEveryClientAndItsFiles(t *testing.T) {
+	guide := pages(t)["guide.md"]
+	for _, c := range clients.All() {
+		for _, name := range []string{c.Name, c.Project.Hooks, c.Project.Server} {
+			if !strings.Contains(guide, "`"+name+"`") {
+				t.Errorf("guide.md lacks %s", name)
+			}
+		}
+	}
+}
+
+// A path starts at the top of the repository, or at the command's own packages.
+func TestEveryFileThatDevelopmentNamesExists(t *testing.T) {
+	exists := func(dir, path string) bool {
+		_, err := os.Stat(filepath.Join(dir, path))
+		return err == nil
+	}
+	for _, m := range regexp.MustCompile("`([\\w.]+/[\\w./-]+)`").FindAllStringSubmatch(pages(t)["development.md"], -1) {
+		if !exists("../..", m[1]) && !exists("internal", m[1]) {
+			t.Errorf("development.md names %s", m[1])
 		}
 	}
 }
