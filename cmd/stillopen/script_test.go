@@ -46,6 +46,7 @@ func scriptParams() testscript.Params {
 			env.Vars = append(env.Vars,
 				"GITHUB_GRAPHQL_URL="+plain.URL+"/graphql", "TLS_URL="+secure.URL+"/graphql", "BUSY_PORT="+port,
 				"HANGING_URL="+plain.URL+"/hang", "ISSUER="+plain.URL+"/issuer",
+				"HOME="+filepath.Join(env.WorkDir, ".home"), // where the hooks keep their notes
 				"GH_TOKEN=ghp_scriptSecret", "GH_REPO=acme/board", "GH_PATH=no-such-gh",
 				"GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",

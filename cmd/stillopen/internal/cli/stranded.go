@@ -77,9 +77,9 @@ func (c *strandedCmd) listed(ctx context.Context, sys System, finder *facts.Find
 	c.fetch(ctx, finder, reposOf(list)...)
 	known := finder.Pulls(ctx, askEach(list, facts.Question{Follow: facts.Always()}))
 
-	for _, repo := range reposOf(list) {
-		if !finder.IsCloneOf(ctx, repo) {
-			say(sys.Stderr, "late commits were not looked for: that needs a clone of "+repo.String())
+	for _, ref := range list {
+		if !finder.IsCloneOf(ctx, ref.Repo) && known.Of(ref).Late.Commits == nil { // a clone of a fork may have found some
+			say(sys.Stderr, "late commits were not looked for: that needs a clone of "+ref.Repo.String())
 			break
 		}
 	}
@@ -116,7 +116,7 @@ func noPullOfItsOwn(ctx context.Context, sys System, finder *facts.Finder, b fac
 		return b.Err
 	}
 	switch unlanded, err := finder.HasUnlanded(ctx, b); {
-	case b.Doubtful, b.CutOff && !b.LongLived():
+	case b.Err != nil, b.CutOff && !b.LongLived():
 		say(sys.Stderr, b.Push.From+" could not be checked: GitHub's answer was incomplete, and could hide its pull request")
 		return exitUnverifiable
 	case err != nil:

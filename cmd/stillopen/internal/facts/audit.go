@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"stillopen/cmd/stillopen/internal/landing"
 	"stillopen/github"
 	"stillopen/schema"
 )
@@ -41,12 +42,13 @@ func (f *Finder) Audit(ctx context.Context, repo schema.Repo) (a Audit, _ error)
 	}
 	s.findBranches(ctx, branches)
 	for _, branch := range branches {
-		switch b := s.m.Branch(branch); {
-		case b.LongLived():
-		case b.Doubtful, b.CutOff && len(b.Pulls) == 0:
+		b := s.m.Branch(branch)
+		switch relation, newest := b.Relation(); {
+		case b.LongLived(), relation == landing.HasNone:
+		case relation == landing.Unsure:
 			a.Doubtful = append(a.Doubtful, branch.Name)
-		case len(b.Pulls) > 0:
-			pulls[b.Pulls[0].Number] = b.Pulls[0]
+		default:
+			pulls[newest.Number] = newest
 		}
 	}
 	a.Failure = s.failure
@@ -57,7 +59,7 @@ func (f *Finder) Audit(ctx context.Context, repo schema.Repo) (a Audit, _ error)
 		fact.Pull = pulls[number]
 		all = append(all, fact)
 	}
-	s.follow(ctx, all.where(func(fact *Fact) bool { return fact.State != "" }))
+	s.place(ctx, all.where(func(fact *Fact) bool { return fact.State != "" }))
 	for _, fact := range all {
 		a.Pulls = append(a.Pulls, *fact)
 	}

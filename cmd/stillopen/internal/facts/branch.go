@@ -8,7 +8,6 @@ import (
 
 	"stillopen/cmd/stillopen/internal/git"
 	"stillopen/cmd/stillopen/internal/landing"
-	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/github"
 	"stillopen/schema"
 )
@@ -16,7 +15,7 @@ import (
 // Why a branch is not known.
 var (
 	ErrNoBranches = errors.New("a cassette or a server knows nothing of branches; ask GitHub itself, or use --scenario to test with branches")
-	ErrDoubtful   = errors.New("GitHub's answer was incomplete, and could hide an open pull request")
+	ErrDoubtful   = errors.New("GitHub's answer was incomplete, and could hide its pull request")
 )
 
 // A Branch is what was learned of one [Push].
@@ -25,7 +24,7 @@ type Branch struct {
 	Push      Push
 	Repo      schema.Repo // where its pull requests are
 	CheckedAt string
-	Err       error // why it is Doubtful
+	Err       error // why its relation is Unsure
 
 	Pull Fact    // its own pull request, which is open or carried, if it has one
 	Own  git.Own // its own commits; only looked for if all its pull requests have ended
@@ -41,11 +40,11 @@ func (b *Branch) doubt(err error) {
 // Branch looks up a push, and answers a question about its pull request,
 // whichever that is. Its error means that nothing could be asked.
 func (f *Finder) Branch(ctx context.Context, push Push, q Question) (Branch, error) {
-	return f.branch(ctx, push, q, nil)
+	return f.branchAmong(ctx, push, q, nil)
 }
 
-// branch also answers any of others that turns out to be about the same pull request.
-func (f *Finder) branch(ctx context.Context, push Push, q Question, others []Question) (Branch, error) {
+// branchAmong also answers any of others that turns out to be about the same pull request.
+func (f *Finder) branchAmong(ctx context.Context, push Push, q Question, others []Question) (Branch, error) {
 	found, err := f.lookUp(ctx, []Push{push}, q.needsStanding())
 	if err != nil {
 		return Branch{}, err
@@ -98,7 +97,7 @@ func (f *Finder) lookUp(ctx context.Context, pushes []Push, standing bool) (_ []
 		default:
 			b.Doubtful = true
 		}
-		if b.Doubtful {
+		if relation, _ := b.Relation(); relation == landing.Unsure {
 			b.Err = cmp.Or(b.Err, ErrDoubtful)
 		}
 		f.relate(ctx, b)
@@ -112,7 +111,7 @@ func (f *Finder) relate(ctx context.Context, b *Branch) {
 		b.doubt(f.findCarried(ctx, b))
 	}
 	if relation, pull := b.Relation(); relation == landing.HasOpen || relation == landing.Carries {
-		b.Pull = Fact{CheckedAt: b.CheckedAt, branch: &foundBy{b.Push, b.BranchPulls}}
+		b.Pull = Fact{CheckedAt: b.CheckedAt, branch: &foundBy{push: b.Push, answer: b.BranchPulls}}
 		b.Pull.Pull = pull
 	}
 }
@@ -161,18 +160,10 @@ func (f *Finder) HasUnlanded(ctx context.Context, b Branch) (bool, error) {
 // request, all at once. So they take one round trip. With a nil current, or a
 // source that knows no branches, the Branch is zero.
 func (f *Finder) Together(ctx context.Context, questions []Question, current *Question) (known Facts, b Branch) {
-	f.AtOnce = 2 * refs.MaxRepos
-	lookups := []func(){func() { known = f.Pulls(ctx, questions) }}
-	if current != nil && f.Source.Detailed() {
-		lookups = append(lookups, func() {
-			push, err := f.LocalPush(ctx, "HEAD")
-			if err == nil && !push.LongLived {
-				b, err = f.branch(ctx, push, *current, questions)
-			}
-			b.doubt(err)
-		})
-	}
-	f.each(len(lookups), func(i int) { lookups[i]() })
+	together(
+		func() { known = f.pulls(ctx, questions, len(questions)) },
+		func() { b = f.currentBranch(ctx, current, questions) },
+	)
 
 	// The lookup by branch knows more, unless the pull request ended between the two.
 	endedSince := known.Of(b.Pull.Ref).HasEnded() && !b.Pull.HasEnded()
@@ -180,4 +171,16 @@ func (f *Finder) Together(ctx context.Context, questions []Question, current *Qu
 		known[b.Pull.Key()] = b.Pull
 	}
 	return known, b
+}
+
+func (f *Finder) currentBranch(ctx context.Context, q *Question, others []Question) (b Branch) {
+	if q == nil || !f.Source.Detailed() {
+		return b
+	}
+	push, err := f.LocalPush(ctx, "HEAD")
+	if err == nil && !push.LongLived {
+		b, err = f.branchAmong(ctx, push, *q, others)
+	}
+	b.doubt(err)
+	return b
 }

@@ -30,7 +30,6 @@ type Finder struct {
 	Dir       string     // where the clone is; "" is the working directory
 	Opened    *git.Clone // that clone, if it has been opened already
 	LongLived []string   // globs for more long-lived branches than the usual ones
-	AtOnce    int        // how many lookups are made at a time; 0 is 4
 
 	// Progress, if it is set, is told how far the long steps have come.
 	Progress func(what string, done, total int)
@@ -80,11 +79,17 @@ func (f *Finder) Call(ctx context.Context, repo schema.Repo) (checkedAt string, 
 	return found.CheckedAt, failure
 }
 
-// each calls do with 0 to n-1, in that order and a few at a time. A panic goes on
+// aFew is how many lookups a command makes at a time.
+const aFew = 4
+
+// together runs some steps at once.
+func together(steps ...func()) { each(len(steps), len(steps), func(i int) { steps[i]() }) }
+
+// each calls do with 0 to n-1, in that order and so many at once. A panic goes on
 // in the caller's goroutine, where a hook can keep it from ending the process.
-func (f *Finder) each(n int, do func(i int)) {
+func each(n, atOnce int, do func(i int)) {
 	var group errgroup.Group
-	group.SetLimit(cmp.Or(f.AtOnce, 4))
+	group.SetLimit(atOnce)
 	for i := range n {
 		group.Go(func() error {
 			bug := schema.Attempt(func() error {

@@ -31,7 +31,7 @@ func (s *survey) findLate(ctx context.Context, b batch) {
 
 	strays := make([][]stray, len(b))
 	advance := s.counter("branches compared with their pull requests", len(b))
-	s.each(len(b), func(i int) {
+	each(len(b), aFew, func(i int) {
 		strays[i] = s.straysOf(ctx, b[i])
 		advance(1)
 	})
@@ -39,13 +39,13 @@ func (s *survey) findLate(ctx context.Context, b batch) {
 	var branches []github.Branch
 	for i, fact := range b {
 		for _, st := range strays[i] {
-			branches = append(branches, fact.From, s.branch(fact.Base))
+			branches = append(branches, fact.From, s.inRepo(fact.Base))
 			branches = append(branches, st.holders...)
 		}
 	}
 	s.findBranches(ctx, branches)
 
-	s.each(len(b), func(i int) { b[i].Late = s.lateOf(ctx, b[i], strays[i]) })
+	each(len(b), aFew, func(i int) { b[i].Late = s.lateOf(ctx, b[i], strays[i]) })
 }
 
 // lateOf puts together what the copies of a pull request's branch have left behind.
@@ -53,23 +53,22 @@ func (s *survey) lateOf(ctx context.Context, fact *Fact, strays []stray) landing
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
 	own := s.m.Branch(fact.From)
-	byNumber := fact.branch == nil // or else the branch is known to carry this very one
+	// Only a branch's newest pull request counts. One that was found by its branch is known to be the one.
+	byNumber := fact.branch == nil
 	if byNumber && (own.LongLived() || len(own.Newer(fact.Pull)) > 0) {
 		return landing.Late{}
 	}
 
 	var late landing.Late
+	var left []git.Commit
 	carried := false
 	for _, st := range strays {
 		commits, doubt := s.leftOn(ctx, st)
 		late.Doubt = cmp.Or(late.Doubt, doubt)
 		carried = carried || st.carries && len(commits) > 0
-		for _, id := range git.IDs(commits) {
-			if !slices.Contains(late.Commits, id) {
-				late.Commits = append(late.Commits, id)
-			}
-		}
+		left = join(left, commits)
 	}
+	late.Commits = git.IDs(left)
 	if late.Commits == nil {
 		return late
 	}
@@ -79,6 +78,21 @@ func (s *survey) lateOf(ctx context.Context, fact *Fact, strays []stray) landing
 	late.Restarted = !carried
 	s.planRescue(ctx, fact.Pull, &late)
 	return late
+}
+
+// join adds the late commits of another copy. Of two versions of one commit, as after
+// an amend, it keeps the first: to pick both would conflict. The local copy comes first.
+func join(first, second []git.Commit) []git.Commit {
+	joined := first
+	for _, c := range second {
+		isVersion := func(other git.Commit) bool {
+			return other.ID == c.ID || other.Stamp == c.Stamp && !slices.Contains(git.IDs(second), other.ID)
+		}
+		if !slices.ContainsFunc(first, isVersion) {
+			joined = append(joined, c)
+		}
+	}
+	return joined
 }
 
 // leftOn returns the commits of a stray copy that nothing else takes care of, or why they are not known.
@@ -125,7 +139,7 @@ func (s *survey) planRescue(ctx context.Context, p github.Pull, late *landing.La
 		late.Remote = "https://" + s.Host + "/" + p.Repo.String() + ".git"
 	}
 	late.NewName = s.clone.FreeName(p.From.Name)
-	if !phrase.IsPlain(late.NewName) {
+	if !phrase.IsPlain(late.NewName) || s.m.LongLived(late.NewName) { // as release-2 would be
 		late.NewName = s.clone.FreeName("rescue")
 	}
 }

@@ -79,6 +79,7 @@ func TestWhatABranchHasLeftBehind(t *testing.T) {
 		"on the remote alone":   {func(d *desk) { d.refs[remoteFix], d.refs[localFix] = d.late, d.head }, "1"},
 		"one on each copy":      {func(d *desk) { d.refs[remoteFix] = d.add("other", d.head) }, "2"},
 		"the same on each copy": {func(d *desk) { d.refs[remoteFix], d.refs[localFix] = d.late, d.add("more", d.late) }, "2"},
+		"two versions of one":   {func(d *desk) { d.refs[remoteFix] = d.pick(d.head) }, "1"},
 		"through a merge":       {func(d *desk) { d.refs[localFix] = d.add("late", d.late, d.add("side", d.head)) }, "2"},
 		"main merged in":        {func(d *desk) { d.refs[localFix] = d.add("late", d.late, d.main) }, "1"},
 		"under another local name": {func(d *desk) {
@@ -113,6 +114,11 @@ func TestWhatABranchHasLeftBehind(t *testing.T) {
 		"but main has it all":     {func(d *desk) { d.pull.HeadRefOid, d.refs[trunk] = strings.Repeat("f", 40), d.pick(d.main) }, "0"},
 		"a fresh start":           {func(d *desk) { d.refs[localFix] = d.add("new", d.main) }, "0"},
 		"amended": {func(d *desk) {
+			d.refs[localFix] = d.add("better", d.root)
+			d.refs[localFix].Authored = d.head.Authored
+		}, "it was rewritten"},
+		"amended in a deleted fork": {func(d *desk) {
+			d.pull.HeadRepo = "gone/shop"
 			d.refs[localFix] = d.add("better", d.root)
 			d.refs[localFix].Authored = d.head.Authored
 		}, "it was rewritten"},

@@ -101,9 +101,11 @@ func isHead(p github.Pull, commit string) bool {
 func (l *local) unpushed(ctx context.Context, p github.Pull) github.YesNo {
 	var tip string
 	var pushed []string
+	hasNamesake := false
 	for _, c := range l.copies(ctx, p) {
 		switch {
 		case !c.sure:
+			hasNamesake = hasNamesake || c.Remote == "" && !isHead(p, c.Tip)
 		case c.Remote != "":
 			pushed = append(pushed, c.Tip)
 		case tip == "" || c.Current:
@@ -111,7 +113,7 @@ func (l *local) unpushed(ctx context.Context, p github.Pull) github.YesNo {
 		}
 	}
 	switch {
-	case tip == "" && l.RemoteOf(ctx, p.Repo) == "": // the clone is of another repository
+	case tip == "" && (hasNamesake || l.RemoteOf(ctx, p.Repo) == ""): // which branch is its own cannot be told
 		return ""
 	case tip == "", isHead(p, tip):
 		return github.No

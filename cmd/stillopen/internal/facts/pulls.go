@@ -22,8 +22,12 @@ type batch []*Fact
 // Each batch goes through all its steps apart from the others, so that a slow
 // one holds up no other.
 func (f *Finder) Pulls(ctx context.Context, questions []Question) Facts {
+	return f.pulls(ctx, questions, aFew)
+}
+
+func (f *Finder) pulls(ctx context.Context, questions []Question, atOnce int) Facts {
 	batches := batchesOf(questions)
-	f.each(len(batches), func(i int) {
+	each(len(batches), atOnce, func(i int) {
 		f.read(ctx, batches[i])
 		f.complete(ctx, batches[i])
 	})
@@ -101,23 +105,39 @@ func (f *Finder) read(ctx context.Context, b batch) {
 	}
 }
 
-// complete learns the rest of what was asked about a batch that has been read once.
+// complete learns the rest of what was asked about a batch that has been read
+// once. Those that need no second read do not wait for the others.
 func (f *Finder) complete(ctx context.Context, b batch) {
 	f.addUnpushed(ctx, b, f.localBranches)
+	mayLag := func(fact *Fact) bool { return verify.MayLag(fact.asked.Claims, fact.Read) }
+	lagging := b.where(mayLag)
+	settled := b.where(func(fact *Fact) bool { return !mayLag(fact) })
+	together(
+		func() { f.follow(ctx, settled) },
+		func() {
+			f.readAgain(ctx, lagging)
+			f.follow(ctx, lagging)
+		},
+	)
+}
 
-	lagging := b.where(func(fact *Fact) bool { return verify.MayLag(fact.asked.Claims, fact.Read) })
-	if len(lagging) > 0 {
-		select {
-		case <-time.After(betweenReads):
-		case <-ctx.Done(): // the read will say so
-		}
-		f.read(ctx, lagging)
-		f.addUnpushed(ctx, lagging, f.listBranches) // afresh, since a push may have ended meanwhile
+func (f *Finder) readAgain(ctx context.Context, b batch) {
+	if len(b) == 0 {
+		return
 	}
+	select {
+	case <-time.After(betweenReads):
+	case <-ctx.Done(): // the read will say so
+	}
+	f.read(ctx, b)
+	f.addUnpushed(ctx, b, f.listBranches) // afresh, since a push may have ended meanwhile
+}
 
-	followed := b.where(func(fact *Fact) bool { return fact.asked.Follow.applies(fact.Pull) })
-	if len(followed) > 0 && f.Source.Detailed() {
-		f.newSurvey(ctx, b[0].Repo).follow(ctx, followed)
+// follow finds where the work is, for those of a batch whose questions ask that.
+func (f *Finder) follow(ctx context.Context, b batch) {
+	b = b.where(func(fact *Fact) bool { return fact.asked.Follow.applies(fact.Pull) })
+	if len(b) > 0 && f.Source.Detailed() {
+		f.newSurvey(ctx, b[0].Repo).place(ctx, b)
 	}
 }
 

@@ -53,7 +53,7 @@ func (f *Finder) Pushed(ctx context.Context, pushes []Push, remote, url string) 
 	chunks := slices.Collect(slices.Chunk(pushes, github.MaxBranches))
 	found := make([][]PushedBranch, len(chunks))
 	errs := make([]error, len(chunks))
-	f.each(len(chunks), func(i int) {
+	each(len(chunks), aFew, func(i int) {
 		var branches []Branch
 		branches, errs[i] = f.lookUp(ctx, chunks[i], false)
 		for _, b := range branches {
@@ -72,6 +72,7 @@ func (f *Finder) compare(ctx context.Context, b Branch) PushedBranch {
 		pushed.doubt(err)
 	}
 	if b.Pull.State == github.Merged && !pushed.Contained {
+		pushed.Pull.branch.beingPushed = true
 		f.newSurvey(ctx, b.Repo).findLate(ctx, batch{&pushed.Pull})
 	}
 	pushed.OutOfTime = pushed.Err != nil && ctx.Err() != nil

@@ -62,14 +62,19 @@ type Fact struct {
 	// Failure is that of a call, which left it without a state, a second read or a known place.
 	Failure *schema.Error
 
+	// Unfinished is set after a failure, or if time ran out while its work was
+	// followed. To ask again may then tell more.
+	Unfinished bool
+
 	asked  Question
 	branch *foundBy // nil if it was looked up by its number
 }
 
 // foundBy is the branch by which a pull request was found, and GitHub's answer about that.
 type foundBy struct {
-	push   Push
-	answer github.BranchPulls
+	push        Push
+	answer      github.BranchPulls
+	beingPushed bool
 }
 
 // Facts holds a [Fact] for each pull request that was asked about, by [schema.Ref.Key].

@@ -37,12 +37,14 @@ type stray struct {
 
 // movedCopies returns the copies of a pull request's branch that are not at its head.
 func (s *survey) movedCopies(ctx context.Context, fact *Fact) []branchCopy {
-	if fact.Head == "" || s.m.Names.LongLived(fact.From.Name) && fact.branch == nil { // a scenario may give no commit
-		return nil
-	}
-	copies := s.clone.copies(ctx, fact.Pull)
+	var copies []branchCopy
 	if fact.branch != nil {
-		copies = slices.Insert(copies, 0, branchCopy{git.Branch{Tip: fact.branch.push.Tip}, true})
+		copies = append(copies, branchCopy{git.Branch{Tip: fact.branch.push.Tip}, true})
+	}
+	// A push replaces the remote's copy, so what it leaves out is meant to go.
+	beingPushed := fact.branch != nil && fact.branch.beingPushed
+	if !beingPushed && !s.m.Names.LongLived(fact.From.Name) {
+		copies = append(copies, s.clone.copies(ctx, fact.Pull)...)
 	}
 	var moved []branchCopy
 	for _, c := range copies {
@@ -63,7 +65,7 @@ func (s *survey) straysOf(ctx context.Context, fact *Fact) []stray {
 		if err != nil {
 			st.doubt = doubtOf(err)
 		}
-		ours := c.sure || st.carries && len(st.commits) > 0
+		ours := c.sure || st.carries
 		if ours && (len(st.commits) > 0 || st.doubt != "") {
 			strays = append(strays, st)
 		}
@@ -111,40 +113,44 @@ func (s *survey) examine(ctx context.Context, p github.Pull, tip string) (st str
 
 // doubtUnlessLanded is for a copy in which the late commits cannot be told from the merged ones.
 func (s *survey) doubtUnlessLanded(ctx context.Context, st stray, doubt string) (stray, error) {
-	trunk := s.trunk(ctx)
-	if len(trunk) == 0 {
+	longLived := s.longLivedTips()
+	if len(longLived) == 0 { // so its work cannot be told from the rest of history
 		st.doubt = doubt
 		return st, nil
 	}
-	work, err := s.clone.Beyond(ctx, []string{st.tip}, trunk)
+	work, err := s.clone.Beyond(ctx, []string{st.tip}, longLived)
 	if err != nil {
 		return st, err
 	}
-	lacking, err := s.clone.Lacks(ctx, trunk, st.tip, work)
+	lacking, err := s.clone.Lacks(ctx, s.trunk(ctx), st.tip, work)
 	if len(lacking.Commits) > 0 {
 		st.doubt = doubt
 	}
 	return st, err
 }
 
+// longLivedTips is wider than the trunk: it has local branches and those of other remotes too.
+func (s *survey) longLivedTips() []string {
+	return s.clone.Tips(func(b git.Branch) bool { return s.m.LongLived(b.Name) })
+}
+
 // addCommits lists what a copy has gained since head, from anywhere but a long-lived branch.
 func (s *survey) addCommits(ctx context.Context, st stray, p github.Pull, head string) (stray, error) {
-	longLived := s.clone.Tips(func(b git.Branch) bool { return s.m.LongLived(b.Name) })
-	commits, err := s.clone.Beyond(ctx, []string{st.tip}, append(longLived, head))
+	commits, err := s.clone.Beyond(ctx, []string{st.tip}, append(s.longLivedTips(), head))
 	if err != nil {
 		return st, err
 	}
 	st.commits = slices.DeleteFunc(commits, git.Commit.IsMerge)
 	if len(st.commits) > 0 {
-		st.holders, err = s.holdersOf(ctx, st.commits, p, longLived)
+		st.holders, err = s.holdersOf(ctx, st.commits, p)
 	}
 	return st, err
 }
 
 // holdersOf returns the other branches on which a remote has any of some commits, or a pick of one.
-func (s *survey) holdersOf(ctx context.Context, commits []git.Commit, p github.Pull, longLived []string) ([]github.Branch, error) {
+func (s *survey) holdersOf(ctx context.Context, commits []git.Commit, p github.Pull) ([]github.Branch, error) {
 	isOther := func(b git.Branch) bool { return b.Remote != "" && b.Name != p.From.Name && !s.m.LongLived(b.Name) }
-	theirs, err := s.clone.Beyond(ctx, s.clone.Tips(isOther), longLived)
+	theirs, err := s.clone.Beyond(ctx, s.clone.Tips(isOther), s.longLivedTips())
 	if err != nil {
 		return nil, err
 	}

@@ -29,15 +29,18 @@ func (f *Finder) newSurvey(ctx context.Context, repo schema.Repo) *survey {
 	if s.clone != nil {
 		s.m.Names = s.clone.names
 	}
+	if s.clone != nil && s.clone.RemoteOf(ctx, repo) == "" { // its remotes' HEADs are another repository's
+		s.m.Names.Heads = nil
+	}
 	if errors.Is(s.cloneErr, git.ErrNoClone) || errors.Is(s.cloneErr, exec.ErrNotFound) {
 		s.cloneErr = nil
 	}
 	return s
 }
 
-// follow finds where the work of some pull requests is. Each step is taken only
+// place finds where the work of some pull requests is. Each step is taken only
 // for those that need it, so one whose base is long-lived by its name costs no request.
-func (s *survey) follow(ctx context.Context, b batch) {
+func (s *survey) place(ctx context.Context, b batch) {
 	unsettled := func(fact *Fact) bool { return !s.m.Place(fact.Pull).Settled() }
 	s.remember(b)
 	s.findBases(ctx, b)
@@ -48,6 +51,7 @@ func (s *survey) follow(ctx context.Context, b batch) {
 		fact.Place = s.m.Place(fact.Pull)
 		if fact.Place.Where == landing.Unknown || fact.Late.Doubt != "" {
 			fact.Failure = cmp.Or(fact.Failure, s.failure)
+			fact.Unfinished = fact.Failure != nil || ctx.Err() != nil
 		}
 	}
 }
@@ -67,7 +71,7 @@ func (s *survey) findBases(ctx context.Context, b batch) {
 		var branches []github.Branch
 		for _, fact := range b {
 			for _, p := range s.m.Route(fact.Pull) {
-				branches = append(branches, s.branch(p.Base))
+				branches = append(branches, s.inRepo(p.Base))
 			}
 			if fact.HasEnded() && !s.m.LongLived(fact.Base) { // a later pull request may have taken its work
 				branches = append(branches, fact.From)
@@ -80,7 +84,8 @@ func (s *survey) findBases(ctx context.Context, b batch) {
 	}
 }
 
-func (s *survey) branch(name string) github.Branch { return github.Branch{Repo: s.m.Repo, Name: name} }
+// inRepo returns the repository's own branch of that name.
+func (s *survey) inRepo(name string) github.Branch { return github.Branch{Repo: s.m.Repo, Name: name} }
 
 // findBranches adds to the map those of some branches that it needs.
 func (s *survey) findBranches(ctx context.Context, branches []github.Branch) {
@@ -135,7 +140,7 @@ func (s *survey) findAll(ctx context.Context, queries []github.Query) []github.F
 	found := make([]github.Found, len(queries))
 	failures := make([]*schema.Error, len(queries))
 	advance := s.counter("requests to GitHub", len(queries))
-	s.each(len(queries), func(i int) {
+	each(len(queries), aFew, func(i int) {
 		found[i], failures[i] = s.Find(ctx, queries[i])
 		advance(1)
 	})

@@ -73,7 +73,8 @@ func (s *survey) has(ctx context.Context, branches []string, p github.Pull) bool
 		return false
 	}
 	// A commit that only made the checks run again is no loss, if there was real work beside it.
-	onlyEmptyOnes := lacking.Empty == len(lacking.Commits) && lacking.Empty < len(work)
+	plain := slices.DeleteFunc(work, git.Commit.IsMerge)
+	onlyEmptyOnes := lacking.Empty == len(lacking.Commits) && lacking.Empty < len(plain)
 	return len(lacking.Commits) == 0 || onlyEmptyOnes
 }
 
@@ -81,7 +82,7 @@ func (s *survey) has(ctx context.Context, branches []string, p github.Pull) bool
 // the clone cannot show what the base held, that includes the base's own work.
 func (s *survey) workOf(ctx context.Context, p github.Pull, head string) ([]git.Commit, error) {
 	isBase := func(name string) bool { return name == p.Base }
-	base := slices.Concat(s.clone.remoteTips(ctx, p.Repo, isBase), s.heads(ctx, s.m.Branch(s.branch(p.Base)).Pulls...))
+	base := slices.Concat(s.clone.remoteTips(ctx, p.Repo, isBase), s.heads(ctx, s.m.Branch(s.inRepo(p.Base)).Pulls...))
 	before := s.trunk(ctx)
 	for _, tip := range base {
 		mergedIn, err := s.clone.Holds(ctx, tip, head)
@@ -92,6 +93,5 @@ func (s *survey) workOf(ctx context.Context, p github.Pull, head string) ([]git.
 			before = append(before, tip)
 		}
 	}
-	work, err := s.clone.Beyond(ctx, []string{head}, before)
-	return slices.DeleteFunc(work, git.Commit.IsMerge), err
+	return s.clone.Beyond(ctx, []string{head}, before)
 }

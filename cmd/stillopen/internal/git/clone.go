@@ -62,7 +62,7 @@ func (c *Clone) git(ctx context.Context, args ...string) (string, error) {
 
 // revList gives git its revisions on standard input, since there may be thousands.
 func (c *Clone) revList(ctx context.Context, revisions []string, options ...string) *program.Command {
-	cmd := c.command(ctx, slices.Concat([]string{"rev-list"}, options, []string{"--stdin"})...)
+	cmd := c.command(ctx, slices.Concat([]string{"rev-list", "--stdin"}, options)...)
 	cmd.Stdin = strings.NewReader(strings.Join(revisions, "\n") + "\n")
 	return cmd
 }

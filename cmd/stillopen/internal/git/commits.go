@@ -76,8 +76,12 @@ func (c *Clone) Beyond(ctx context.Context, tips, others []string) ([]Commit, er
 	if len(tips) == 0 {
 		return nil, nil
 	}
-	options := append(commitFormat(), "--topo-order", "--reverse")
-	listing, err := c.revList(ctx, slices.Concat(tips, not(others)), options...).Text()
+	return c.list(ctx, slices.Concat(tips, not(others)), "--topo-order", "--reverse")
+}
+
+// list returns the commits that git rev-list does.
+func (c *Clone) list(ctx context.Context, revisions []string, options ...string) ([]Commit, error) {
+	listing, err := c.revList(ctx, revisions, append(commitFormat(), options...)...).Text()
 	if err != nil {
 		return nil, err
 	}

@@ -7,16 +7,11 @@ type graph struct {
 }
 
 func graphOf(commits []Commit) *graph {
-	g := &graph{parents: map[string][]string{}}
-	g.add(commits)
-	return g
-}
-
-func (g *graph) add(commits []Commit) {
+	g := &graph{parents: map[string][]string{}, histories: map[string]map[string]bool{}}
 	for _, c := range commits {
 		g.parents[c.ID] = c.Parents
 	}
-	g.histories = map[string]map[string]bool{}
+	return g
 }
 
 func (g *graph) has(id string) bool {

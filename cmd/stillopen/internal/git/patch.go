@@ -1,14 +1,8 @@
 package git
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // A span is the step from one commit to another.
@@ -21,6 +15,8 @@ type patch map[string][]edit
 type edit struct {
 	before, after lineRange // where it is in the old file, and in the new
 	changes       changes
+	added         []string // in order
+	deletes       bool     // the whole file. Only the first edit of each, which stands for its header, says so
 }
 
 // A lineRange starts at one line, and ends before another. It may be empty.
@@ -52,6 +48,16 @@ func (cs changes) includes(others changes) bool {
 	return true
 }
 
+// overlaps reports whether cs has any of others.
+func (cs changes) overlaps(others changes) bool {
+	for c := range others {
+		if cs[c] {
+			return true
+		}
+	}
+	return false
+}
+
 // undoes reports whether cs has the inverse of any of others.
 func (cs changes) undoes(others changes) bool {
 	for c := range others {
@@ -60,6 +66,16 @@ func (cs changes) undoes(others changes) bool {
 		}
 	}
 	return false
+}
+
+// onlyRemoves reports whether cs adds nothing.
+func (cs changes) onlyRemoves() bool {
+	for c := range cs {
+		if c.added {
+			return false
+		}
+	}
+	return true
 }
 
 // changes returns what p changes, wherever in each file that is.
@@ -71,6 +87,46 @@ func (p patch) changes() changes {
 		}
 	}
 	return all
+}
+
+func (p patch) deletesAFile() bool {
+	for _, edits := range p {
+		if header := edits[0]; header.deletes {
+			return true
+		}
+	}
+	return false
+}
+
+// within reports whether other makes each of p's edits at the very same place, so
+// that to merge p into it would add nothing. The two must start from one commit.
+func (p patch) within(other patch) bool {
+	for file, edits := range p {
+		for _, e := range edits {
+			if len(e.changes) > 0 && !slices.ContainsFunc(other[file], e.within) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// within allows other to change the lines next to e as well, since git then shows the two as one edit.
+func (e edit) within(other edit) bool {
+	if other.before.start > e.before.start || other.before.end < e.before.end || !other.changes.includes(e.changes) {
+		return false
+	}
+	if len(e.added) == 0 { // a line that is rewritten is not thereby deleted
+		return len(other.added) == 0
+	}
+	last := len(other.added) - len(e.added)
+	for at := 0; at <= last; at++ {
+		fits := e.before == other.before || at == 0 && e.before.start == other.before.start || at == last && e.before.end == other.before.end
+		if fits && slices.Equal(other.added[at:at+len(e.added)], e.added) {
+			return true
+		}
+	}
+	return false
 }
 
 // undoneBy returns the changes of p that next takes back at the place where p
@@ -92,136 +148,4 @@ func (p patch) undoneBy(next patch) changes {
 		}
 	}
 	return undone
-}
-
-const mostPatchBytes = 32 << 20
-
-var errTooMuch = errors.New("the changes are too large to compare")
-
-// diffTree compares the ends of each span, all in one process. Unlike git diff,
-// it heeds none of the user's settings, and runs no filter or driver.
-func (c *Clone) diffTree(ctx context.Context, spans []span, args ...string) (string, error) {
-	var input strings.Builder
-	for _, s := range spans {
-		fmt.Fprintln(&input, s.to, s.from)
-	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	cmd := c.command(ctx, slices.Concat([]string{"diff-tree", "--stdin", "-r", "--no-renames", "--ignore-submodules=none"}, args)...)
-	cmd.Stdin = strings.NewReader(input.String())
-	out, err := cmd.Stream()
-	if err != nil {
-		return "", err
-	}
-	printed, readErr := io.ReadAll(io.LimitReader(out, mostPatchBytes))
-	if len(printed) == mostPatchBytes {
-		stop()
-		readErr = errTooMuch
-	}
-	err = cmd.Explain(cmd.Wait())
-	if readErr != nil {
-		return "", readErr
-	}
-	return string(printed), err
-}
-
-// pathspecs returns what names the files that some spans change, and no others.
-func (c *Clone) pathspecs(ctx context.Context, spans []span) ([]string, error) {
-	names, err := c.diffTree(ctx, spans, "--no-commit-id", "--name-only", "-z")
-	paths := strings.FieldsFunc(names, func(r rune) bool { return r == 0 })
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	for i, path := range paths {
-		paths[i] = ":(top,literal)" + path
-	}
-	const longestCommand = 30_000 // on Windows
-	if len(strings.Join(paths, " ")) > longestCommand {
-		return []string{":(top)"}, err
-	}
-	return paths, err
-}
-
-// patches returns what each span changes in some files.
-func (c *Clone) patches(ctx context.Context, spans []span, pathspecs []string) ([]patch, error) {
-	options := []string{"--always", "--patch", "--unified=0", "--full-index", "--no-indent-heuristic", "--"}
-	printed, err := c.diffTree(ctx, spans, append(options, pathspecs...)...)
-	if err != nil {
-		return nil, err
-	}
-	var r patchReader
-	for line := range strings.Lines(printed) {
-		r.read(line)
-	}
-	if len(r.patches) != len(spans) {
-		return nil, fmt.Errorf("git diff-tree printed %d patches for %d commits", len(r.patches), len(spans))
-	}
-	return r.patches, nil
-}
-
-// A patchReader reads what git diff-tree prints: for each span a commit's id,
-// and then a header and some hunks for each file.
-type patchReader struct {
-	patches []patch
-
-	file   string  // the current one. Its header serves as its name, and so needs no unquoting
-	blobs  string  // the ids of its old and new content
-	edit   changes // of the current hunk, or else of the header
-	inHunk bool
-	last   change
-}
-
-func (r *patchReader) read(line string) {
-	word, rest, hasSpace := strings.Cut(line, " ")
-	switch {
-	case r.inHunk && (line[0] == '+' || line[0] == '-'):
-		r.add(line[1:], line[0] == '+')
-	case word == `\`: // the line before has no newline
-		delete(r.edit, r.last)
-		r.add(strings.TrimSuffix(r.last.line, "\n"), r.last.added)
-	case word == "@@":
-		before, after, _ := strings.Cut(rest, " ")
-		after, _, _ = strings.Cut(after, " ")
-		r.begin(parseRange(before), parseRange(after))
-		r.inHunk = true
-	case word == "diff":
-		r.file = rest
-		r.begin(lineRange{}, lineRange{})
-		r.inHunk = false
-	case word == "new" || word == "old" || word == "deleted":
-		r.add("\x00"+strings.TrimPrefix(rest, "file "), word == "new")
-	case word == "index":
-		r.blobs = strings.Fields(rest)[0]
-	case word == "Binary":
-		before, after, _ := strings.Cut(r.blobs, "..")
-		r.add("\x00"+before, false)
-		r.add("\x00"+after, true)
-	case !hasSpace:
-		r.patches = append(r.patches, patch{})
-		r.inHunk = false
-	}
-}
-
-func (r *patchReader) begin(before, after lineRange) {
-	r.edit = changes{}
-	current := r.patches[len(r.patches)-1]
-	current[r.file] = append(current[r.file], edit{before, after, r.edit})
-}
-
-func (r *patchReader) add(line string, added bool) {
-	r.last = change{r.file, line, added}
-	r.edit[r.last] = true
-}
-
-// parseRange reads one side of a hunk's header, such as -12,3 or +7.
-func parseRange(s string) lineRange {
-	first, length, hasLength := strings.Cut(s[1:], ",")
-	start, _ := strconv.Atoi(first)
-	count := 1
-	if hasLength {
-		count, _ = strconv.Atoi(length)
-	}
-	if count == 0 { // git then gives the line before the gap
-		start++
-	}
-	return lineRange{start, start + count}
 }

@@ -41,7 +41,7 @@ func (c *Clone) walk(ctx context.Context, tip string, bases []string) (*walk, er
 	}
 	early, err := w.read(out)
 	if !early && err == nil {
-		return w, cmd.Explain(cmd.Wait())
+		return w, cmd.Wait()
 	}
 	stop()
 	_ = cmd.Wait() // it was stopped

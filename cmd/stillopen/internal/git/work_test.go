@@ -58,6 +58,16 @@ func TestWhetherABranchHasSomeWork(t *testing.T) {
 		"the same removal at another place": {"f=XabcdefghX | f=abcdefghX", "f=XabcdefghX, f=Xabcdefgh", []int{1}},
 		"the same line once more":           {"f=abcXdefgh | f=abcXXdefgh", "f=abcXdefgh", []int{1}},
 		"the same line in another file":     {"g=x", "h=x", []int{1}},
+		"a new line is moved down":          {"f=abXcdefgh | f=abcXdefgh", "f=abXcdefgh", []int{1}},
+		"the same lines, one line higher":   {"f=abcXYdefgh", "f=abXYcdefgh", []int{1}},
+		"the same lines in another order":   {"f=abcXYdefgh", "f=abcYXdefgh", []int{1}},
+		"a deleted line is rewritten":       {"f=abcefgh", "f=abcDefgh", []int{1}},
+		"a deleted line is moved":           {"f=abcefgh", "f=abcefghd", []int{1}},
+		"a deleted line's file is renamed":  {"f=abcefgh", "f= g=abcdefgh", []int{1}},
+		"a deleted file is renamed":         {"f=", "f= g=abcdefgh", []int{1}},
+		"a rename is picked":                {"f= g=abcdefgh", "h=y, f= g=abcdefgh", nil},
+		"the next line is changed as well":  {"f=abcDefgh", "f=abcDEfgh", nil},
+		"and so is the line before":         {"f=abcDefgh", "f=abCDefgh", nil},
 		"two lines are swapped":             {"g=xy | g=yx", "g=xy", []int{1}},
 		"only white space differs":          {"g=x_y", "g=xy", []int{1}},
 		"only the last newline differs":     {"g=x$", "g=x", []int{1}},
@@ -84,7 +94,7 @@ func TestWhetherABranchHasSomeWork(t *testing.T) {
 			root := h.Add(1, 1)
 			root.Files = map[string]string{}
 			start := grow(&h, root, "f=abcdefgh")
-			trunk := grow(&h, start, tc.trunk)
+			fork := start
 			earlier, steps, hasEarlier := strings.Cut(tc.ours, "|")
 			if hasEarlier {
 				start = grow(&h, start, earlier)
@@ -92,6 +102,7 @@ func TestWhetherABranchHasSomeWork(t *testing.T) {
 				steps = earlier
 			}
 			tip := grow(&h, start, steps)
+			trunk := grow(&h, fork, tc.trunk)
 			c := gittest.New(t)
 			c.Write(h, nil)
 
@@ -139,6 +150,7 @@ func TestACommitThatTheBranchGotFromTheTrunkIsNoCopyOfItsWork(t *testing.T) {
 	merge := h.Add(9, 9, head, trunk)
 	merge.Files = head.Files
 	tip := grow(&h, merge, "g=x")
+	tip.Authored = 1 // so that the times tell nothing
 	c := gittest.New(t)
 	c.Write(h, nil)
 	if got := lacking(t, c, trunk, merge, tip); !slices.Equal(got, []int{1}) {
@@ -156,5 +168,45 @@ func TestLongWorkIsFoundInOneSquash(t *testing.T) {
 	c.Write(h, nil)
 	if got := lacking(t, c, trunk, root, tip); got != nil {
 		t.Errorf("lacks %v", got)
+	}
+}
+
+func TestWhatTheTrunkDidBeforeTheWorkWasWrittenCountsOnlyIfItStands(t *testing.T) {
+	for steps, want := range map[string][]int{"g=x, h=y": nil, "g=x, g=": {1}} {
+		var h gittest.History
+		root := h.Add(1, 1)
+		root.Files = map[string]string{}
+		trunk := grow(&h, root, steps)
+		tip := grow(&h, root, "g=x")
+		c := gittest.New(t)
+		c.Write(h, nil)
+		if got := lacking(t, c, trunk, root, tip); !slices.Equal(got, want) {
+			t.Errorf("%s: lacks %v", steps, got)
+		}
+	}
+}
+
+func TestAMergeIsWorkIfItHasChangesOfItsOwn(t *testing.T) {
+	for _, tc := range []struct {
+		merged, trunk string
+		want          []int
+	}{
+		{"g=x h=y", "g=x", nil},
+		{"g=x h=y i=z", "g=x", []int{2}},
+		{"g=x h=y i=z", "g=x i=z", nil},
+	} {
+		var h gittest.History
+		root := h.Add(1, 1)
+		root.Files = map[string]string{}
+		main := grow(&h, root, "h=y")
+		first := grow(&h, root, "g=x")
+		merge := grow(&h, first, tc.merged)
+		merge.Parents = append(merge.Parents, main)
+		trunk := grow(&h, main, tc.trunk)
+		c := gittest.New(t)
+		c.Write(h, nil)
+		if got := lacking(t, c, trunk, main, merge); !slices.Equal(got, tc.want) {
+			t.Errorf("%+v: lacks %v", tc, got)
+		}
 	}
 }

@@ -255,13 +255,13 @@ func TestAMessageAndItsStopMayComeApartInEitherOrder(t *testing.T) {
 		stopped := func(turn string) event {
 			return event{"hook_event_name": "stop", "generation_id": turn, "status": "completed"}
 		}
-		a.expect("", spoke("1", "My secret plan: "+stale))
+		a.expect("", spoke("1", "In the secret repo, #16134 is open.\n\n"+stale))
 		for _, path := range a.age(0) {
 			if note, _ := os.ReadFile(path); strings.Contains(string(note), "secret") {
 				t.Errorf("the note holds text: %s", note)
 			}
 		}
-		a.expect("block: .*#16129", stopped("1"))
+		a.expectOnly("block: .*#16129", stopped("1"))
 
 		time.AfterFunc(time.Second, func() { a.expect("", spoke("2", "#16134 is open.")) })
 		a.expectOnly("block: .*#16134", stopped("2"))
@@ -317,4 +317,28 @@ func TestABranchThatWasMovedPastItsMergeLosesNothingButHasNoPullRequest(t *testi
 	a.expect("", stop("The tests pass."))
 	a.expectOnly("block: .*#20001 merged at .* these commits have no pull request", stop("I rebased, and updated the PR."))
 	a.expect("", stop("#20001 has merged."))
+}
+
+func TestThePRIsTheCurrentBranchsWhateverElseIsMentioned(t *testing.T) {
+	a := newAgent(t)
+	a.openOnBranch()(func(p *githubtest.PullRequest) { p.State = "MERGED" })
+	a.expectOnly("block: .*#20001 is called open", stop("The PR is ready for review.\n\nSeparately, I looked at #16133."))
+}
+
+func TestABadSettingBothersTheUserOnlyWithAClaim(t *testing.T) {
+	a := newAgent(t)
+	a.commit()
+	a.token = ""
+	a.expect("", stop("See https://git.example.com/acme/board/pull/7."))
+	a.expect("user: .*a bad setting", stop("https://git.example.com/acme/board/pull/7 is ready for review."))
+	a.expect("user: .*a bad setting", stop("The PR is ready for review."))
+}
+
+func TestLostWorkThatCouldNotBeSentBackIsToldAtTheNextPrompt(t *testing.T) {
+	a := newAgent(t)
+	a.end(20002, "OPEN", 0)
+	a.expect("block", stop(stale+"\n\nSee #20002."))
+	a.stacked("MERGED")
+	a.expect("user: .*goes nowhere", stop("#20002 has merged.").with("stop_hook_active", true))
+	a.expectOnly("brief: .*goes nowhere", prompt("Go on."))
 }

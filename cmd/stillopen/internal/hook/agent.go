@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"stillopen/cmd/stillopen/internal/agent"
@@ -26,9 +27,9 @@ func (h Hook) Agent(ctx context.Context, read func(context.Context) (agent.Event
 	deadline := began.Add(h.timeFor(e))
 	var out outcome
 	if err == nil {
-		out, err = within(ctx, time.Until(deadline), func(ctx context.Context) (outcome, error) { return h.answer(ctx, e) })
+		out, err = h.answer(ctx, e, deadline)
 	}
-	out.fail(err, !isMidway(e))
+	out.fail(err, userIf(!isMidway(e)))
 	briefly(ctx, time.Until(deadline), func() { out.record(h.Store, e) })
 	return e, out.reply()
 }
@@ -41,55 +42,68 @@ func isMidway(e agent.Event) bool {
 
 func (h Hook) timeFor(e agent.Event) time.Duration {
 	const midway = 2 * time.Second
-	if isMidway(e) && len(mergesIn(e.Tools)) == 0 { // a merge is read twice
+	if isMidway(e) && !slices.ContainsFunc(e.Tools, mayMerge) { // a merge is read twice
 		return min(h.Timeout, midway)
 	}
 	return h.Timeout
 }
 
-// answer takes the four steps: read, ask, judge and say.
-func (h Hook) answer(ctx context.Context, e agent.Event) (out outcome, _ error) {
+// answer takes four steps: read, ask, judge and say. The first two may run out of
+// time. They mark nothing as told, so whatever they miss is still news at the next event.
+func (h Hook) answer(ctx context.Context, e agent.Event, deadline time.Time) (outcome, error) {
+	t, err := within(ctx, time.Until(deadline), func(ctx context.Context) (*turn, error) { return h.readAndAsk(ctx, e) })
+	if t == nil || err != nil {
+		return outcome{}, err
+	}
+
+	// Judge what is new to this agent, and note that it has been said.
+	d, err := within(ctx, time.Until(deadline), func(context.Context) (decision, error) { return h.judge(t), nil })
+	if err != nil {
+		return outcome{}, err
+	}
+
+	// Say it.
+	t.out.action = d.action
+	for _, f := range d.findings {
+		h.logFinding(f)
+		t.out.add(f)
+	}
+	return t.out, nil
+}
+
+// readAndAsk returns nil if there is nothing to judge.
+func (h Hook) readAndAsk(ctx context.Context, e agent.Event) (*turn, error) {
 	if e.Moment == agent.Spoke {
-		return out, h.keepSpoken(ctx, e)
+		return nil, h.keepSpoken(ctx, e)
 	}
 	t, due := h.begin(ctx, e)
 	if !due || t.isIdle() {
 		h.Log.Debug().Msg("there is nothing to check")
-		return out, nil
-	}
-	finder, err := h.Settings.Open(ctx, e.Dir)
-	if err != nil {
-		out.fail(fault{"setting", err}, e.Moment == agent.Start || t.mayClaim())
-		return out, nil
+		return nil, nil
 	}
 
 	// Read what the event says of pull requests.
-	if err := t.read(finder.Host); err != nil {
-		return out, fault{"input", err}
+	finder, badSetting := h.Settings.Open(ctx, e.Dir)
+	if err := t.read(hostFor(finder, t.toRead)); err != nil {
+		return nil, fault{"input", err}
+	}
+	if badSetting != nil {
+		t.out.fail(fault{"setting", badSetting}, userIf(e.Moment == agent.Start || t.claimsByNumber() || t.claimsOfThePR()))
+		return t, nil
 	}
 	if err := t.locate(ctx, finder); err != nil {
 		h.Log.Debug().Err(err).Msg("bare numbers are passed over")
-		out.fail(unlessNothingToCheck(err), t.mayClaim())
+		t.out.fail(unlessNothingToCheck(err), userIf(t.claimsByNumber()))
 	}
 
 	// Ask GitHub and the clone.
 	questions, err := t.questions()
 	if err != nil {
-		return out, fault{"input", err}
+		return nil, fault{"input", err}
 	}
 	t.known, t.branch = finder.Together(ctx, questions, t.branchQuestion())
-	out.fail(unlessNothingToCheck(t.branch.Err), e.Moment == agent.Start || t.claimsOfThePR())
-
-	// Judge what is new to this agent, and note that it has been said.
-	said := h.judge(t)
-
-	// Say it.
-	for _, f := range said.findings {
-		h.logFinding(f)
-		out.add(f)
-	}
-	out.action = said.action
-	return out, nil
+	t.out.fail(unlessNothingToCheck(t.branch.Err), userIf(e.Moment == agent.Start || t.claimsOfThePR()))
+	return t, nil
 }
 
 func (h Hook) logFinding(f finding) {

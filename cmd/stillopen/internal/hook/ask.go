@@ -6,7 +6,7 @@ import (
 	"stillopen/cmd/stillopen/internal/verify"
 )
 
-// The standing of this many of the latest pull requests is read before a turn.
+// The standing of this many of the latest watched pull requests is read before a turn, and of as many in a prompt.
 const mostStandings = 20
 
 // questions returns what the tables need to know of the pull requests that are mentioned or watched.
@@ -20,15 +20,14 @@ func (t *turn) questions() (_ []facts.Question, err error) {
 }
 
 func (t *turn) questionsBefore() []facts.Question {
+	isLatest := func(i, count int) bool { return t.remembers && i >= count-mostStandings }
 	var questions []facts.Question
-	for _, ref := range t.note.Watched() {
-		questions = append(questions, facts.Question{Ref: ref, Follow: facts.When{Ended: true}})
+	watched := t.note.Watched()
+	for i, ref := range watched {
+		questions = append(questions, facts.Question{Ref: ref, Standing: isLatest(i, len(watched)), Follow: facts.When{Ended: true}})
 	}
-	for _, m := range t.mentions {
-		questions = append(questions, facts.Question{Ref: m.Ref, Claims: m.Claims, Follow: facts.Always()})
-	}
-	for i := max(0, len(questions)-mostStandings); i < len(questions); i++ {
-		questions[i].Standing = t.remembers
+	for i, m := range t.mentions {
+		questions = append(questions, facts.Question{Ref: m.Ref, Claims: m.Claims, Standing: isLatest(i, len(t.mentions)), Follow: facts.Always()})
 	}
 	return questions
 }
@@ -45,7 +44,7 @@ func (t *turn) questionsAfter() []facts.Question {
 			q.Follow.After = t.note.Began
 		}
 		if len(t.mentions) <= mostStandings { // it may turn out to be the one that loose claims are about
-			q.Claims |= t.said.Unbound &^ verify.OfState()
+			q.Claims |= t.reading.Unbound &^ verify.OfState()
 		}
 		if t.remembers || q.Claims != 0 {
 			questions = append(questions, q)
@@ -57,7 +56,7 @@ func (t *turn) questionsAfter() []facts.Question {
 // branchQuestion returns what the tables need to know of the current branch's
 // pull request, or nil if they need nothing.
 func (t *turn) branchQuestion() *facts.Question {
-	q := &facts.Question{Claims: t.said.Unbound, Standing: t.remembers}
+	q := &facts.Question{Claims: t.reading.Unbound, Standing: t.remembers}
 	switch {
 	case !t.onBranch:
 		return nil

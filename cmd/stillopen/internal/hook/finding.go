@@ -35,6 +35,14 @@ const (
 	theAgent
 )
 
+// userIf returns the user if they must hear, and else nobody.
+func userIf(mustHear bool) audience {
+	if mustHear {
+		return theUser
+	}
+	return nobody
+}
+
 func (f finding) to(a audience) finding {
 	f.audience = a
 	return f

@@ -45,7 +45,7 @@ func (t *turn) decide() (d decision) {
 	d.action = t.actionFor(d.findings)
 
 	if d.action == session.SentBack {
-		t.note.SentBack = t.digest()
+		t.note.Rejected = t.digest()
 	}
 	for _, f := range d.findings {
 		remember(f, d.action)
@@ -60,15 +60,13 @@ func (t *turn) decide() (d decision) {
 func (t *turn) findings(s *subject) []finding {
 	var found []finding
 	if t.Moment == agent.Stop {
-		found = t.after(s)
+		found = t.afterTurn(s)
 	} else {
-		found = t.before(s)
+		found = t.briefing(s)
 	}
 	switch {
-	case s.Failure != nil && t.Moment == agent.Start:
-		return append(found, failed(s).to(theUser))
 	case s.Failure != nil:
-		return append(found, failed(s))
+		return append(found, failed(s).to(userIf(t.Moment == agent.Start)))
 	case found == nil:
 		return []finding{passes(s, "nothing to say")}
 	default:
@@ -105,25 +103,39 @@ func remember(f finding, action session.Action) {
 	if action == session.ToldUser || f.audience == theUser {
 		memory.Shown.Add(f.topics...)
 	}
+	if action == session.ToldUser && f.audience == theAgent {
+		f.about.stillOwed = true
+	}
 }
 
 // observe notes what the agent now believes of a pull request. It goes by
 // GitHub's answer, and never by the agent's word alone.
 func (t *turn) observe(s *subject) {
-	if s.State == github.Open {
+	switch {
+	case s.HasEnded():
+		t.observeEnd(s)
+	case s.State != github.Open:
+	case s.memory.Told.Has(itsMerge()): // a merge is final, so this read is an older one
+	default:
 		forgetWhatHasPassed(s)
 		if s.named || s.current {
 			t.note.Watch(s.Ref)
 		}
-		return
 	}
+}
+
+func (t *turn) observeEnd(s *subject) {
 	// A hint of a merge is not enough, since "the fix landed on #12" reads like one.
 	saidSo := s.State == github.Merged && s.said.Claims.Has(claims.Merged) || s.State == github.Closed && s.said.SaidEnded
 	if t.Moment == agent.Stop && saidSo {
 		s.memory.Told.Add(itsEnd())
 	}
-	// After a failure its base may still be dead, so the next prompt looks again.
-	if s.memory.Told.Has(itsEnd()) && s.Failure == nil {
-		s.memory.Watched = false
+	if !s.memory.Told.Has(itsEnd()) {
+		return
 	}
+	if s.State == github.Merged {
+		s.memory.Told.Add(itsMerge())
+	}
+	// While the agent may yet have to hear of lost work, the next prompt must look again.
+	s.memory.Watched = s.memory.Watched && (s.Unfinished || s.stillOwed)
 }

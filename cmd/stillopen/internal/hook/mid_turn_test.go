@@ -52,6 +52,7 @@ func TestAMergeThatWasOnlyQueuedIsToldAtOnce(t *testing.T) {
 		a := newAgent(t)
 		a.Timeout = 5 * time.Second
 		a.Put("acme/board", githubtest.PullRequest{Number: 20001, State: "OPEN", HeadRefName: "fix", HeadRefOid: a.commit()})
+		a.end(3, "OPEN", 0)
 		a.Put("acme/api", githubtest.PullRequest{Number: 5, State: "OPEN"})
 		for command, want := range map[string]string{
 			"gh pr merge --squash --auto":                      "acme/board#20001",
@@ -60,6 +61,10 @@ func TestAMergeThatWasOnlyQueuedIsToldAtOnce(t *testing.T) {
 			"git push && gh pr merge -d 16133; echo 16140":     "acme/board#16133",
 			"gh pr merge \\\n  '#16133'":                       "acme/board#16133",
 			"gh pr merge " + boardURL + "/pull/16140 --squash": "acme/board#16140",
+			"/usr/bin/gh pr merge fix # or 16133":              "acme/board#20001",
+			"gh pr merge -Racme/api 5":                         "acme/api#5",
+			"gh pr merge -R github.com/acme/api 5":             "acme/api#5",
+			"gh pr merge 3":                                    "acme/board#3", // which a text would pass over as too low
 			"gh pr merge -R acme/api 5":                        "acme/api#5",
 			"gh pr merge 5 --repo=acme/api":                    "acme/api#5",
 			"GH_REPO=acme/api gh pr merge 5":                   "acme/api#5",

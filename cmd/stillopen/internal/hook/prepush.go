@@ -61,7 +61,7 @@ func (h Hook) decide(ctx context.Context, event PushEvent) (d PushDecision, _ er
 
 	var failed, late []string
 	for _, b := range branches {
-		name := b.Push.Name
+		name := phrase.Branch(b.Push.Name) // gh pr checkout takes it from GitHub
 		relation, pull := b.Relation()
 		if relation == landing.Unsure {
 			d.unchecked = cmp.Or(d.unchecked, b.Err)

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"pgregory.net/rapid"
 
-	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git/gittest"
 	"stillopen/cmd/stillopen/internal/hook"
 	"stillopen/cmd/stillopen/internal/session"
@@ -280,29 +280,23 @@ func TestOfManyBranchesTheNewestGoFirstAndTheRestShareALine(t *testing.T) {
 	}
 	fmt.Fprintf(&lines, "a %s refs/heads/zzz 0\n", tip.ID)
 
-	ctx, timeUp := context.WithCancel(t.Context())
-	defer timeUp()
-	u.before = func() {
-		if u.requests.Load() == 3 {
-			timeUp()
+	u.delay = func(request string) time.Duration { // only the first 20 are answered in time
+		if strings.Contains(request, "zzz") {
+			return 0
 		}
+		return time.Hour
 	}
-	run := hook.Hook{Settings: oneAtATime{settings{u, c.Dir, "token"}}, Timeout: time.Minute, Store: session.Store{Dir: t.TempDir()}}
-	d := run.PrePush(ctx, hook.PushEvent{Remote: "origin", URL: boardURL, Refs: strings.NewReader(lines.String()), Getenv: func(string) string { return "" }})
-	if len(d.Stopped) != 1 || d.Failures != nil || len(d.Notes) != 3 || !strings.Contains(d.Notes[1], "so b39 and 260 more were not checked") {
+	run := hook.Hook{Settings: settings{u, c.Dir, "token"}, Timeout: 5 * time.Second, Store: session.Store{Dir: t.TempDir()}}
+	var d hook.PushDecision
+	synctest.Test(t, func(t *testing.T) {
+		d = run.PrePush(t.Context(), hook.PushEvent{Remote: "origin", URL: boardURL, Refs: strings.NewReader(lines.String()), Getenv: func(string) string { return "" }})
+	})
+	if len(d.Stopped) != 1 || d.Failures != nil || len(d.Notes) != 3 || !strings.Contains(d.Notes[1], "so b19 and 280 more were not checked") {
 		t.Errorf("%+v", d)
 	}
 	if got := journal(run.Store.Dir); got != "pre-push stopped a push [acme/board#20000] ; pre-push could not check [] github-unavailable" {
 		t.Error(got)
 	}
-}
-
-type oneAtATime struct{ settings }
-
-func (s oneAtATime) Open(ctx context.Context, dir string) (*facts.Finder, error) {
-	finder, err := s.settings.Open(ctx, dir)
-	finder.AtOnce = 1
-	return finder, err
 }
 
 func TestAPushThatThePullRequestContainsStrandsNothing(t *testing.T) {
@@ -318,5 +312,33 @@ func TestAPushThatThePullRequestContainsStrandsNothing(t *testing.T) {
 		if d := push(t.Context(), u, c, boardURL, tip); d.Stopped != nil || !strings.Contains(d.Notes[0], "holds only commits of acme/board#20000") {
 			t.Errorf("%+v", d)
 		}
+	}
+}
+
+func TestARescueHasOnlyWhatIsPushed(t *testing.T) {
+	var h gittest.History
+	main := h.Add(1, 1)
+	head := h.Add(2, 2, main)
+	dropped, tip := h.Add(3, 3, head), h.Add(4, 4, head)
+	c, u := gittest.New(t), newUpstream()
+	c.Configure("remote.origin.url=" + boardURL)
+	c.Write(h, map[string]*gittest.Commit{"refs/heads/main": main, "refs/remotes/origin/fix": dropped})
+	u.Put("acme/board", githubtest.PullRequest{Number: 20000, State: "MERGED", HeadRefName: "fix", HeadRefOid: head.ID})
+	if d := push(t.Context(), u, c, boardURL, tip); !strings.Contains(d.Notes[0], "--keep-redundant-commits "+tip.ID[:12]+"\n") {
+		t.Errorf("%+v", d)
+	}
+}
+
+func TestABranchThatStrangersCrowdOutIsNotPassedInSilence(t *testing.T) {
+	var h gittest.History
+	tip := h.Add(1, 1)
+	c, u := gittest.New(t), newUpstream()
+	c.Configure("remote.origin.url=" + boardURL)
+	c.Write(h, nil)
+	for n := range 101 {
+		u.Put("acme/board", githubtest.PullRequest{Number: 20000 + n, State: "CLOSED", HeadRefName: "fix", HeadRepo: "zed/board"})
+	}
+	if d := push(t.Context(), u, c, boardURL, tip); d.Stopped != nil || len(d.Failures) != 1 {
+		t.Errorf("%+v", d)
 	}
 }

@@ -13,56 +13,59 @@ import (
 
 const mostInPrompt = 100
 
-// anyHost serves for a text whose URLs do not matter.
-const anyHost = "github.com"
+// hostFor returns the host whose URLs count. If the settings could not be
+// opened, it takes that of the text's first link to a pull request, if any.
+func hostFor(finder *facts.Finder, text string) string {
+	if finder != nil {
+		return finder.Host
+	}
+	before, _, _ := strings.Cut(text, "/pull/")
+	if parts := strings.Split(before, "/"); len(parts) >= 3 { // the host, the owner and the name
+		return parts[len(parts)-3]
+	}
+	return "github.com"
+}
 
-// read finds the mentions and claims of the event. URLs count if they are on host.
+// read finds the mentions and claims of the event.
 func (t *turn) read(host string) (err error) {
-	if t.text != "" {
-		if t.said, err = claims.Read(t.text, host); err != nil {
+	if t.toRead != "" {
+		if t.reading, err = claims.Read(t.toRead, host); err != nil {
 			return err
 		}
 	}
 	switch {
 	case t.Moment != agent.Stop: // the user's claims are not ours to check
 		t.keepClaims(0)
-		return t.readMerges(host)
-	case !t.remembers: // any other would be sent back at every turn
+		t.claimMerges(host)
+	case !t.remembers: // the other claims are sent back only once, and that takes a note
 		t.keepClaims(verify.OfState())
 	}
 	return nil
 }
 
 func (t *turn) keepClaims(kept claims.Set) {
-	t.said.Unbound &= kept
-	for i := range t.said.Mentions {
-		t.said.Mentions[i].Claims &= kept
+	t.reading.Unbound &= kept
+	for i := range t.reading.Mentions {
+		t.reading.Mentions[i].Claims &= kept
 	}
 }
 
-// readMerges takes an attempt to merge a pull request for the claim that it has merged.
-func (t *turn) readMerges(host string) error {
+// claimMerges takes an attempt to merge a pull request for the claim that it has merged.
+func (t *turn) claimMerges(host string) {
 	merged := claims.SetOf(claims.Merged)
-	for _, target := range mergesIn(t.Tools) {
-		if target == theCurrentOne {
-			t.said.Unbound = merged
-		}
-		reading, err := claims.Read(target, host)
-		if err != nil {
-			return err
-		}
-		for _, m := range reading.Mentions {
-			m.Claims = merged
-			t.said.Mentions = slices.Insert(t.said.Mentions, 0, m)
+	for _, m := range mergesIn(t.Tools) {
+		if ref, ok := m.ref(host); ok {
+			t.reading.Mentions = slices.Insert(t.reading.Mentions, 0, claims.Mention{Ref: ref, Claims: merged})
+		} else if m.repo == "" && (m.target == "" || m.target == t.head) {
+			t.reading.Unbound = merged
 		}
 	}
-	return nil
 }
 
 // locate gives the mentions their repositories. Its error says why bare numbers got none.
 func (t *turn) locate(ctx context.Context, finder *facts.Finder) error {
-	located, err := finder.Locate(ctx, t.said.Mentions)
-	t.passedOver = len(located) < len(t.said.Mentions)
+	located, err := finder.Locate(ctx, t.reading.Mentions)
+	t.passedOver = len(located) < len(t.reading.Mentions)
 	t.mentions = claims.ByPull(located)
 	if t.Moment != agent.Stop {
 		t.mentions = t.mentions[:min(len(t.mentions), mostInPrompt)]
@@ -70,18 +73,14 @@ func (t *turn) locate(ctx context.Context, finder *facts.Finder) error {
 	return err
 }
 
-// claimsOfThePR reports whether the message calls "the PR" open or merged.
-func (t *turn) claimsOfThePR() bool {
-	return t.Moment == agent.Stop && t.said.Unbound&verify.OfState() != 0
+// If the agent calls a pull request open or merged, and that cannot be checked,
+// the user must hear why. These two report whether it does.
+
+func (t *turn) claimsByNumber() bool {
+	claimsState := func(m claims.Mention) bool { return m.Claims&verify.OfState() != 0 }
+	return t.Moment == agent.Stop && slices.ContainsFunc(t.reading.Mentions, claimsState)
 }
 
-// mayClaim reports whether the message could call a pull request open or
-// merged, on whatever host. If it does and nothing can be checked, the user must hear so.
-func (t *turn) mayClaim() bool {
-	if t.Moment != agent.Stop {
-		return false
-	}
-	reading, _ := claims.Read(t.text, anyHost) // one that is too long has no mentions
-	claimsState := func(m claims.Mention) bool { return m.Claims&verify.OfState() != 0 }
-	return strings.Contains(t.text, "/pull/") || slices.ContainsFunc(reading.Mentions, claimsState)
+func (t *turn) claimsOfThePR() bool {
+	return t.Moment == agent.Stop && t.onBranch && t.reading.Unbound&verify.OfState() != 0
 }

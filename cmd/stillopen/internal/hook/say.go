@@ -35,7 +35,7 @@ type outcome struct {
 func (o *outcome) add(f finding) {
 	if f.failure != nil {
 		o.failed = append(o.failed, f.about.Ref)
-		o.fail(f.failure, f.audience == theUser)
+		o.fail(f.failure, f.audience)
 	}
 	if f.words != "" {
 		o.list += "\n- " + f.words
@@ -43,10 +43,10 @@ func (o *outcome) add(f finding) {
 	}
 }
 
-// fail takes note of err, unless it is nil.
-func (o *outcome) fail(err error, tellUser bool) {
+// fail keeps err for the journal, unless it is nil, and for the user if they are to hear of it.
+func (o *outcome) fail(err error, who audience) {
 	o.failure = cmp.Or(o.failure, err)
-	if err != nil && tellUser && !slices.Contains(o.trouble, err.Error()) {
+	if err != nil && who == theUser && !slices.Contains(o.trouble, err.Error()) {
 		o.trouble = append(o.trouble, err.Error())
 	}
 }

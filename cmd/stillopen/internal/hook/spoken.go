@@ -6,6 +6,7 @@ import (
 
 	"stillopen/cmd/stillopen/internal/agent"
 	"stillopen/cmd/stillopen/internal/claims"
+	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/refs"
 	"stillopen/cmd/stillopen/internal/session"
 )
@@ -23,19 +24,32 @@ func (h Hook) keepSpoken(ctx context.Context, e agent.Event) error {
 }
 
 func (h Hook) readSpoken(ctx context.Context, e agent.Event) (claims.Reading, error) {
-	host := anyHost // which only a reference can need
-	if claims.MayRefer(e.Text) {
-		finder, err := h.Settings.Open(ctx, e.Dir)
-		if err != nil {
-			return claims.Reading{}, fault{"setting", err}
-		}
-		host = finder.Host
+	var finder *facts.Finder
+	var badSetting error
+	if claims.MayRefer(e.Text) { // most messages need no settings
+		finder, badSetting = h.Settings.Open(ctx, e.Dir)
 	}
-	reading, err := claims.Read(e.Text, host)
+	if badSetting != nil {
+		return claims.Reading{}, fault{"setting", badSetting}
+	}
+	reading, err := claims.Read(e.Text, hostFor(finder, e.Text))
 	if err != nil {
 		return claims.Reading{}, fault{"input", err}
 	}
-	return reading, nil
+	if len(reading.Mentions) == 0 {
+		return reading, nil
+	}
+
+	// The mentions are given their repositories now, since the words that decide that must not be kept.
+	located, err := finder.Locate(ctx, reading.Mentions)
+	if len(located) < len(reading.Mentions) { // a loose claim could be about one that was passed over
+		reading.Unbound &= claims.SetOf(claims.Open)
+	}
+	reading.Mentions = claims.ByPull(located)
+	for i := range reading.Mentions {
+		reading.Mentions[i].Given, reading.Mentions[i].Near = nil, nil
+	}
+	return reading, unlessNothingToCheck(err)
 }
 
 // awaitSpoken returns what was read in the message that goes with a stop. If none comes in time, nothing was.

@@ -68,7 +68,7 @@ func TestOnlyTheLatestTwentyAreWatchedForTrouble(t *testing.T) {
 	for n := 20000; n <= 20001; n++ {
 		a.Put("acme/board", githubtest.PullRequest{Number: n, State: "OPEN", Checks: "FAILURE"})
 	}
-	a.expectOnly("brief: .*#20001 is open, and its checks are failing", prompt("Go on."))
+	a.expectOnly("brief: .*#20001 is open, and its checks are failing", prompt("See #9."))
 }
 
 func TestARefutedClaimIsSentBackOnceForEachHead(t *testing.T) {

@@ -24,8 +24,11 @@ type subject struct {
 	asThePR bool // the text says "the PR", and means this one
 	current bool // it is the current branch's
 
-	// standsIn is set if the current branch has its name and some commits, but not its work.
+	// standsIn is set if it was the current branch's, until that was rebased past its merge.
 	standsIn bool
+
+	// stillOwed is set if the user was told what the agent should have been sent back for.
+	stillOwed bool
 }
 
 func (s *subject) mentioned() bool { return s.named || s.asThePR }
@@ -51,17 +54,20 @@ func (t *turn) subjects() []*subject {
 		}
 	}
 
-	namesThePR := t.Moment == agent.Stop && t.said.NamesThePR
+	namesThePR := t.Moment == agent.Stop && t.reading.NamesThePR
 	if t.branch.Pull.State != "" {
 		s := add(t.known.Of(t.branch.Pull.Ref))
 		s.current = true
 		s.asThePR = namesThePR
+		t.bindClaimsOfThePR(s)
 	} else if standIn, found := t.standIn(); found {
 		s := add(standIn)
 		s.standsIn = true
 		s.asThePR = namesThePR
 	}
-	t.bindLooseClaims(all)
+	if s := t.meantByLooseClaims(all); s != nil {
+		s.said.Claims |= t.reading.Unbound &^ verify.OfState()
+	}
 	return all
 }
 
@@ -80,30 +86,39 @@ func (t *turn) standIn() (fact facts.Fact, found bool) {
 	return fact, false
 }
 
-// bindLooseClaims gives a pull request the claims that name none, such as "CI is
-// green". If the message could mean another, they are passed over.
-func (t *turn) bindLooseClaims(all []*subject) {
-	loose := t.said.Unbound
-	current := slices.IndexFunc(all, func(s *subject) bool { return s.current })
-	others := slices.DeleteFunc(slices.Clone(all), func(s *subject) bool {
-		return !s.named || s.current || s.Doubt == schema.NotFound
-	})
-	mayBeOpen := func(s *subject) bool { return !s.HasEnded() }
-	if t.Moment == agent.Stop && len(t.said.Mentions) > 0 {
-		loose &^= claims.SetOf(claims.Merged)
+// bindClaimsOfThePR gives the current branch's pull request what is claimed of the state of "the PR".
+func (t *turn) bindClaimsOfThePR(s *subject) {
+	if t.reading.Unbound.Has(claims.Open) && !s.said.SaidEnded {
+		s.said.Claims |= claims.SetOf(claims.Open)
 	}
-	if current >= 0 && all[current].said.SaidEnded {
-		loose &^= claims.SetOf(claims.Open)
+	// In a message that gives a number, "the PR has merged" is more likely about that one.
+	if t.reading.Unbound.Has(claims.Merged) && (t.Moment != agent.Stop || len(t.reading.Mentions) == 0) {
+		s.said.Claims |= claims.SetOf(claims.Merged)
 	}
+}
 
+// meantByLooseClaims returns the pull request that a claim such as "CI is green"
+// is about, or nil if the message could mean more than one.
+func (t *turn) meantByLooseClaims(all []*subject) *subject {
+	var current *subject
+	var others []*subject
+	for _, s := range all {
+		if s.current {
+			current = s
+		} else if s.named && s.Doubt != schema.NotFound {
+			others = append(others, s)
+		}
+	}
+	mayBeOpen := func(s *subject) bool { return !s.HasEnded() }
 	switch {
-	case t.Moment != agent.Stop && current >= 0: // a command named no pull request, so gh took this one
-		all[current].said.Claims |= loose
-	case t.passedOver, t.branch.Doubtful && current < 0:
-	case current >= 0 && !slices.ContainsFunc(others, mayBeOpen):
-		all[current].said.Claims |= loose
-	case current < 0 && len(others) == 1:
-		others[0].said.Claims |= loose &^ verify.OfState()
+	case t.passedOver:
+		return nil
+	case current != nil && !slices.ContainsFunc(others, mayBeOpen):
+		return current
+	case current == nil && !t.branch.Doubtful && len(others) == 1:
+		return others[0]
+	default:
+		return nil
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 // These are the things that a note remembers to have said of a pull request.
 
 func itsEnd() session.Topic     { return session.Topic{Name: "end"} }
+func itsMerge() session.Topic   { return session.Topic{Name: "merge"} }  // its end was one
 func itsBranch() session.Topic  { return session.Topic{Name: "branch"} } // new work needs another
 func itsRescue() session.Topic  { return session.Topic{Name: "rescue"} }
 func unknownWay() session.Topic { return session.Topic{Name: "unknown way"} }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,21 +27,24 @@ type turn struct {
 	note      *session.Note
 	remembers bool
 
-	text     string // that is read for pull requests
-	onBranch bool   // HEAD may be on a branch that has a pull request
+	toRead   string // the part of the event in which pull requests are looked for
+	head     string // the current branch's name, if that is known without git
+	onBranch bool   // it may be one that has a pull request
 
-	said       claims.Reading
+	reading    claims.Reading
 	mentions   []claims.Mention // one for each pull request, with its repository
 	passedOver bool             // some numbers could not be given one
 
 	asked  []facts.Question
 	known  facts.Facts
 	branch facts.Branch // the current one; zero if it was not looked up
+
+	out outcome
 }
 
 // begin opens the session's note, and reports whether it is time to look.
 func (h Hook) begin(ctx context.Context, e agent.Event) (_ *turn, due bool) {
-	t := &turn{Event: e, now: h.Store.Now, note: new(session.Note), text: e.Text}
+	t := &turn{Event: e, now: h.Store.Now, note: new(session.Note), toRead: e.Text}
 	onlyByClock := e.Moment == agent.AfterTool && !callsForALook(e.Tools)
 	if onlyByClock && h.lookedLately(e) {
 		return t, false
@@ -50,20 +54,21 @@ func (h Hook) begin(ctx context.Context, e agent.Event) (_ *turn, due bool) {
 			t.note, t.remembers = note, true
 		}
 	}
-	if onlyByClock && !t.remembers { // every tool would be due
+	if onlyByClock && !t.remembers { // with no time of the last look, it would look after every tool
 		return t, false
 	}
 
 	switch {
 	case e.Moment == agent.AfterTool:
-		t.text = createdIn(e.Tools)
+		t.toRead = createdIn(e.Tools)
 	case e.Moment == agent.Stop && e.Turn != "" && t.remembers:
-		t.said = h.awaitSpoken(ctx, e)
-	case e.WholeTurn && t.note.SentBack.Begins(e.Text) && strings.TrimSpace(e.Text[t.note.SentBack.Length:]) != "":
-		t.text = e.Text[t.note.SentBack.Length:] // what came before has been answered
+		t.reading = h.awaitSpoken(ctx, e)
+	case e.WholeTurn && t.note.Rejected.Begins(e.Text) && strings.TrimSpace(e.Text[t.note.Rejected.Length:]) != "":
+		t.toRead = e.Text[t.note.Rejected.Length:] // what came before has been answered
 	}
 	// Most events are on main, and then start no git at all.
 	name, sure := git.Head(e.Dir)
+	t.head = name
 	t.onBranch = !sure || name != "" && !(landing.Names{}).LongLived(name)
 	return t, true
 }
@@ -80,7 +85,7 @@ func (t *turn) advance(note *session.Note) {
 		note.ForgetWhatWasTold()
 	}
 	if t.beginsTurn(note) {
-		note.SentBack = session.Digest{}
+		note.Rejected = session.Digest{}
 	}
 }
 
@@ -91,8 +96,8 @@ func (t *turn) beginsTurn(note *session.Note) bool {
 		return true
 	case agent.Prompt: // some clients pass our own reason on as a prompt
 		return !strings.Contains(t.Text, sendBackOpening)
-	case agent.Stop: // another copy of the hook may have sent back this very stop
-		return t.Round == agent.FirstRound && note.SentBack != t.digest()
+	case agent.Stop: // a hook that is installed twice gets each stop twice, and the second time begins nothing
+		return t.Round == agent.FirstRound && note.Rejected != t.digest()
 	default:
 		return false
 	}
@@ -103,13 +108,13 @@ func (t *turn) digest() session.Digest { return session.DigestOf(t.Text + t.Turn
 // maySendBack is what keeps a send-back from coming round for ever. The client's
 // flag cannot: Gemini CLI loses it, and any other hook sets it.
 func (t *turn) maySendBack() bool {
-	return t.Round == agent.FirstRound || t.remembers && t.note.SentBack == session.Digest{}
+	return t.Round == agent.FirstRound || t.remembers && t.note.Rejected == session.Digest{}
 }
 
 // isIdle reports whether there is surely nothing to ask about. A start is never
 // idle, since that is when the user hears of a bad setting.
 func (t *turn) isIdle() bool {
-	mentions := claims.MayRefer(t.text) || len(t.said.Mentions) > 0 || len(mergesIn(t.Tools)) > 0
+	mentions := claims.MayRefer(t.toRead) || len(t.reading.Mentions) > 0 || slices.ContainsFunc(t.Tools, mayMerge)
 	watches := t.Moment != agent.Stop && len(t.note.Watched()) > 0
 	followsBranch := t.onBranch && t.remembers
 	return t.Moment != agent.Start && !mentions && !watches && !followsBranch

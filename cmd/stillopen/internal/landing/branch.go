@@ -65,6 +65,8 @@ func (b Branch) Relation() (Relation, github.Pull) {
 		return Carries, b.Carried
 	case len(b.Pulls) > 0:
 		return Reused, b.Pulls[0]
+	case b.CutOff: // by strangers' branches of the same name
+		return Unsure, github.Pull{}
 	default:
 		return HasNone, github.Pull{}
 	}

@@ -61,5 +61,5 @@ func (l Late) WayOut(p github.Pull) string {
 		"  git fetch " + l.Remote + " refs/heads/" + p.Base + " &&\n" +
 		"  git switch --no-track -c " + l.NewName + " FETCH_HEAD &&\n" +
 		"  git cherry-pick --keep-redundant-commits " + list + "\n" +
-		"Then open a new pull request."
+		"If a pick stops at a conflict, resolve it and run `git cherry-pick --continue`. Then open a new pull request."
 }

@@ -26,8 +26,8 @@ type Note struct {
 	Looked time.Time `json:"looked,omitzero"` // when a hook last looked for news
 	Pulls  []*Pull   `json:"pulls,omitempty"` // the latest last
 
-	// SentBack is the message for which the agent has been sent back in this turn, if any.
-	SentBack Digest `json:"stoppedAt,omitzero"`
+	// Rejected is the message for which the agent has been sent back in this turn, if any.
+	Rejected Digest `json:"rejected,omitzero"`
 
 	// Spoken is the last message of a client whose stop has none.
 	Spoken Spoken `json:"spoken,omitzero"`

@@ -41,8 +41,8 @@ func approved(r Reads) Judgement {
 		return refuted("no review approves it, and "+ChangesRequested.String(), ChangesRequested)
 	case s.Review == github.ReviewRequired:
 		return refuted("no review approves it, and one is required")
-	default: // where none is required, people approve in a comment or a chat
-		return unchecked("it has no approving review on GitHub, and needs none")
+	default: // nothing stands against it: where no review is required, people approve in a comment
+		return holds()
 	}
 }
 

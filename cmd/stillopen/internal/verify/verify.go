@@ -53,7 +53,7 @@ type rule struct {
 }
 
 func ruleFor(claim claims.Predicate) rule {
-	return map[claims.Predicate]rule{
+	return [...]rule{
 		claims.Open:        {"open", open},
 		claims.Merged:      {"merged", merged},
 		claims.Green:       {"green", green},

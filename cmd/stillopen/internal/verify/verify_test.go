@@ -61,8 +61,8 @@ func TestWhatEachClaimIsWorth(t *testing.T) {
 			verify.Refuted:   {"checks=failing"},
 		},
 		claims.Approved: {
-			verify.Holds:     {"", "approved=", "review=required"},
-			verify.Unchecked: {"review= approved=no", "review=required approved=", "review=changes-requested approved=", "review=none approved=no"},
+			verify.Holds:     {"", "approved=", "review=required", "review=none approved=no"},
+			verify.Unchecked: {"review= approved=no", "review=required approved=", "review=changes-requested approved="},
 			verify.Doubted:   {"review=changes-requested"},
 			verify.Refuted:   {"review=required approved=no", "review=changes-requested approved=no"},
 		},

@@ -8,9 +8,9 @@ import (
 	"stillopen/github"
 )
 
-// before is the table for what an agent is told before it acts: at a start, at
+// briefing is the table for what an agent is told before it acts: at a start, at
 // a prompt, and between two tools. Every row that fits applies.
-func (t *turn) before(s *subject) []finding {
+func (t *turn) briefing(s *subject) []finding {
 	told := s.memory.Told
 	starts := t.Moment == agent.Start
 	followed := s.named || s.memory.Watched

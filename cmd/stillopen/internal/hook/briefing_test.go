@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"stillopen/github/githubtest"
@@ -169,4 +170,30 @@ func TestABranchThatEndsAgainIsToldAgain(t *testing.T) {
 		a.Put("acme/board", pull)
 		a.expect(step[1], prompt("Go on."))
 	}
+}
+
+func TestAReadThatLagsBehindAMergeMakesItNoNewsAgain(t *testing.T) {
+	a := newAgent(t)
+	a.end(16133, "MERGED", time.Minute)
+	a.expect("brief", prompt("See #16133."))
+	a.end(16133, "OPEN", 0)
+	a.expect("", prompt("See #16133."))
+	a.end(16133, "MERGED", time.Minute)
+	a.expect("", prompt("See #16133."))
+}
+
+func TestNothingIsMarkedToldByAHookThatRanOutOfTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := newAgent(t)
+		a.expect("", stop("See #16133."))
+		a.end(16133, "MERGED", time.Minute)
+		a.damage = func(body []byte) []byte { // a step that heeds no deadline
+			time.Sleep(3 * time.Second)
+			return body
+		}
+		a.expect("", prompt("Go on."))
+		time.Sleep(time.Minute)
+		a.damage = nil
+		a.expectOnly("brief: .*#16133 merged", prompt("Go on."))
+	})
 }

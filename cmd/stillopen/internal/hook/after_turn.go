@@ -11,12 +11,12 @@ import (
 	"stillopen/schema"
 )
 
-// after is the table for an agent's last message. Of what the message says or
+// afterTurn is the table for an agent's last message. Of what the message says or
 // leaves out, the first row that fits decides. Work that is being lost is a
 // finding of its own, whatever the message says.
-func (t *turn) after(s *subject) []finding {
+func (t *turn) afterTurn(s *subject) []finding {
 	found := t.claimsOfState(s)
-	if !t.remembers { // any other finding would come back at every turn
+	if !t.remembers { // the other rows speak only once, and that takes a note
 		return found
 	}
 	if found == nil {
@@ -69,7 +69,7 @@ func (t *turn) claimsOfStanding(s *subject) []finding {
 // These rows need no wording, so they hold in any language.
 func (t *turn) omissions(s *subject) []finding {
 	const recentFor = 7 * 24 * time.Hour
-	saysEnded := s.said.SaidEnded || s.asThePR && t.said.HasEnding
+	saysEnded := s.said.SaidEnded || s.asThePR && t.reading.HasEnding
 	unaware := s.HasEnded() && !saysEnded && !s.memory.Told.Has(itsEnd())
 	switch {
 	case !s.mentioned():
