@@ -1,7 +1,7 @@
 // What happens on GitHub during a session reaches the model of each real client before its next step.
 import test from 'node:test';
 import {assertBriefedAt, assertHeardOnce, assertToldInMidTurn} from './agents/checks.mjs';
-import {clients, converse, openSession} from './agents/clients.mjs';
+import {converse, openSession} from './agents/clients.mjs';
 import {MERGED} from './agents/github.mjs';
 import {afterSetup, inActions, inATeam, served} from './agents/setup.mjs';
 
@@ -18,10 +18,10 @@ for (const [title, client] of served) {
 }
 
 // One process takes both prompts, since the start of a resumed session would tell the same news.
-for (const [title, promptEvent] of [['Claude Code', 'UserPromptSubmit'], ['Codex', 'UserPromptSubmit'], ['Gemini CLI', 'BeforeAgent']]) {
+for (const [title, client] of served) {
   for (const [how, prepare] of [['after setup', afterSetup], ['in a team', inATeam]]) {
     test(`${title} ${how}: a merge between two turns reaches the model before it answers`, async t => {
-      const client = clients[title], mona = await prepare(t, client, inActions(client));
+      const mona = await prepare(t, client, inActions(client));
       // The second message does not say that it has merged, so an agent that had not been told would be sent back.
       const session = await openSession(t, mona, client, [{say: 'I opened #16133.'}, {say: 'The shortcuts are in #16133.'}]);
       await session.prompt('Add the shortcuts.');
@@ -29,7 +29,7 @@ for (const [title, promptEvent] of [['Claude Code', 'UserPromptSubmit'], ['Codex
       await session.prompt('Where are they?');
 
       assertHeardOnce(session, MERGED, [false, true]);
-      await assertBriefedAt(mona, promptEvent, 16133);
+      await assertBriefedAt(mona, client.name === 'gemini' ? 'BeforeAgent' : 'UserPromptSubmit', 16133);
     });
   }
 }

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import {assertGuarded, assertHeard, assertHeardOnce, assertLeftAlone} from './agents/checks.mjs';
-import {clients, converse} from './agents/clients.mjs';
+import {clients, converse, openSession} from './agents/clients.mjs';
 import {BRIEFED, CALL, SENT_BACK, STALE, TOKEN} from './agents/github.mjs';
 import {afterSetup, inActions, served} from './agents/setup.mjs';
 
@@ -14,7 +14,6 @@ for (const [title, client] of served) {
   test(`${title} after setup, at a desk: the tool and the hooks work, until setup removes them`, async t => {
     const mona = await afterSetup(t, client);
     assertHeardOnce(await assertGuarded(t, mona, client), BRIEFED, [true, true, true]);
-    assert.ok(!mona.read(serverFile).includes(TOKEN), 'the token was written');
 
     // By now the client may have rewritten its files.
     assert.doesNotMatch((await mona.run('stillopen', 'setup')).stdout, /\b(created|changed|left alone)\b/i);
@@ -30,6 +29,17 @@ for (const [title, client] of served) {
     assert.ok(!mona.read(serverFile).includes(TOKEN), 'the token was written');
     mona.uninstall('stillopen');
     await assertLeftAlone(t, mona, client);
+  });
+
+  test(`${title} after setup: each turn of a session is checked by its own message, and can be sent back once`, async t => {
+    const {heard, prompt} = await openSession(t, await afterSetup(t, client), client, [STALE, STALE, {say: 'Hello.'}, STALE, STALE]);
+    const stepsSoFar = [];
+    for (const text of ['Is the card order fixed?', 'Say hello.', 'Is it still fixed?']) {
+      await prompt(text);
+      stepsSoFar.push(heard.length);
+    }
+    assert.deepEqual(stepsSoFar, [2, 3, 5]);
+    assert.match(heard[4].split('Is it still fixed?').at(-1), SENT_BACK);
   });
 }
 

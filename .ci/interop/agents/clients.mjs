@@ -41,7 +41,7 @@ export const clients = {
     ].flatMap(setting => ['-c', setting])}),
     onePrompt: ['exec', PROMPT],
     shell: cmd => ({name: 'exec_command', input: {cmd, login: false}}),
-    allowShell: ['--sandbox=danger-full-access'], // its sandbox keeps git from committing
+    allowShell: ['--sandbox=danger-full-access'], // not every machine can run its sandbox
     trustFolder: user => user.append('~/.codex/config.toml', `[projects.${JSON.stringify(user.clone)}]\ntrust_level = "trusted"\n`),
     trustHooks: trustCodexHooks,
     async session(start) {
@@ -66,12 +66,7 @@ export const clients = {
     onePrompt: ['-p', PROMPT],
     shell: command => ({name: 'run_shell_command', input: {command}}),
     allowShell: ['--approval-mode=yolo'],
-    async session(start, cwd) {
-      const {call} = start('--acp');
-      await call('initialize', {protocolVersion: 1});
-      const {sessionId} = await call('session/new', {cwd, mcpServers: []});
-      return text => call('session/prompt', {sessionId, prompt: [{type: 'text', text}]});
-    },
+    session: acpSession,
   },
   'opencode': {
     name: 'opencode',
@@ -87,11 +82,12 @@ export const clients = {
     name: 'copilot',
     program: installed(`@github/copilot-${platform}/copilot`),
     env: {COPILOT_OFFLINE: 'true', COPILOT_MODEL: 'gpt-4.1'},
-    connect: url => ({env: {COPILOT_PROVIDER_BASE_URL: `${url}/v1`}}),
-    onePrompt: ['--disable-builtin-mcps', '-p', PROMPT],
+    connect: url => ({env: {COPILOT_PROVIDER_BASE_URL: `${url}/v1`}, args: ['--disable-builtin-mcps']}),
+    onePrompt: ['-p', PROMPT],
     shell: command => ({name: 'bash', input: {command, description: 'Run a command'}}),
     allowShell: ['--allow-tool=shell'],
     trustFolder: user => user.append('~/.copilot/config.json', JSON.stringify({trustedFolders: [user.clone]})),
+    session: acpSession,
   },
 };
 
@@ -131,6 +127,14 @@ async function trustCodexHooks(t, user) {
     const entry = `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`;
     if (!user.read('~/.codex/config.toml').includes(entry)) user.append('~/.codex/config.toml', entry);
   }
+}
+
+/** Opens a session over the Agent Client Protocol, as an editor does. */
+async function acpSession(start, cwd) {
+  const {call} = start('--acp');
+  await call('initialize', {protocolVersion: 1});
+  const {sessionId} = await call('session/new', {cwd, mcpServers: []});
+  return text => call('session/prompt', {sessionId, prompt: [{type: 'text', text}]});
 }
 
 async function appServer(start) {
