@@ -45,12 +45,15 @@ func Read(text, host string) (Reading, error) {
 	if len(r.places) > MaxMentions {
 		return Reading{}, fmt.Errorf("the text mentions pull requests more than %d times; split it into smaller texts", MaxMentions)
 	}
-	return Reading{
-		Mentions:   settle(r.places, quoted.ended),
-		Unbound:    r.unbound.claims() &^ internal,
-		NamesThePR: r.namesThePR || quoted.namesThePR,
-		HasEnding:  (r.hasEnding || quoted.hasEnding) && MayRefer(text),
-	}, nil
+	reading := Reading{
+		Mentions:  settle(r.places, quoted.ended),
+		HasEnding: (r.hasEnding || quoted.hasEnding) && MayRefer(text),
+	}
+	if !r.namesForeign { // or else "the PR" and "CI is green" may be about that one
+		reading.Unbound = r.unbound.claims() &^ internal
+		reading.NamesThePR = r.namesThePR || quoted.namesThePR
+	}
+	return reading, nil
 }
 
 // mayClaim reports whether a text that refers to no pull request could still

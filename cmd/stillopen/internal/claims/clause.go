@@ -47,6 +47,7 @@ type clause struct {
 	beforeRef  bool   // and one of them comes next
 	endsLabel  bool   // an earlier label does not reach it
 	antecedent target // of the "which" before it
+	byAnother  bool   // it tells what someone other than the writer did
 }
 
 func (c *clause) has(cl class) bool { return c.class&cl != 0 }

@@ -88,6 +88,11 @@ func rows() []row {
 				"waiting|awaiting|ready|pending … release|deploy|deployment",
 				"merge # from", // the subject of a merge commit
 				"opened|created in|on|by|for|with",
+				"opened # to read|see|check|look|inspect|compare", "opened # in browser",
+				"no|not need to <act> @",
+				"no|not blocked|waiting|gated on|for|by #",
+				"^ review|merge # found|caught|flagged|introduced|broke|was",
+				"draft # of",
 			},
 		},
 		{
@@ -218,9 +223,13 @@ func rows() []row {
 				"@ <red> $",
 				"@ fails",
 				"☒|no ci|checks $",
+				"one|only|remaining * failure|failures",
 			},
 			lookalikes: []string{"green|passing|pass|passes with … skipped|disabled|exception|failure|failures|failing"},
-			elsewhere:  []string{"^ on|for|in * <trunk>|upstream|branch|pr $", "^ <trunk> :", "repo|repository|fork", "^ locally|local $"},
+			elsewhere: []string{
+				"^ on|for|in * <trunk>|upstream|branch|pr $", "^ <trunk> :", "repo|repository|fork",
+				"^ locally|local $", "other than",
+			},
 		},
 		{
 			// These words are as often said of a run on the writer's own machine.
@@ -238,6 +247,7 @@ func rows() []row {
 				"^ on|for|in * <trunk>|upstream|branch|pr $", "^ <trunk> :", "repo|repository|fork",
 				"local|locally|machine|sandbox|ran|run|reran|running|make|npm|cargo|ruff|precommit|hook|hooks",
 				"test|tests|suite|lint|linter|typecheck|verification|validation|health|smoke|required",
+				"script|command|validator|validate|other",
 			},
 		},
 		{
@@ -260,7 +270,7 @@ func rows() []row {
 				"needs|need|awaiting|pending|waiting … approval|approvals",
 			},
 			lookalikes: []string{"you approved", "approved by you", "approved @? in principle"},
-			elsewhere:  []string{"design|plan|proposal|rfc|spec|approach|budget|workflow|workflows|verdict|recommendation"},
+			elsewhere:  []string{"design|plan|proposal|rfc|spec|approach|budget|workflow|workflows|verdict|recommendation", "^ my review"},
 		},
 		{
 			claims: SetOf(NoConflicts),
@@ -288,7 +298,11 @@ func rows() []row {
 				"not pushed",
 			},
 			lookalikes: []string{"rebased|merged|applied|picked … with no conflicts"},
-			elsewhere:  []string{"local|locally|stash|cherry|dependency|dependencies|peer|port|ports|name|names|naming"},
+			elsewhere: []string{
+				"local|locally|stash|cherry",
+				"dependency|dependencies|peer|install|lockfiles|port|ports|route|routes|name|names|naming|namespaced",
+				"calendar|schedule|shortcut|shortcuts|keybinding|keybindings|grammar",
+			},
 		},
 		{
 			claims: SetOf(Ready, Open),
@@ -315,7 +329,7 @@ func rows() []row {
 				"hold off|@",
 				"needs|need … rebase|review|approval|fix",
 				"@ draft|blocked $",
-				"changes requested",
+				"changes requested", "requested|requests|wants changes",
 			},
 			lookalikes: []string{"then … merge|merged"},
 			elsewhere: []string{
@@ -326,8 +340,9 @@ func rows() []row {
 			},
 		},
 		{
-			claims: SetOf(Pushed),
-			needs:  likely,
+			claims:   SetOf(Pushed),
+			needs:    likely,
+			isOwnAct: true,
 			events: []string{
 				"^ pushed up? $",
 				"^ pushed up? * <work> $",
@@ -341,11 +356,16 @@ func rows() []row {
 				"as|in _",
 				"addressing|that|for",
 			},
-			denials: []string{"not push|pushed", "unpushed", "push was? rejected|failed", "committed … locally", "local commit|commits"},
+			denials: []string{
+				"not push|pushed", "unpushed", "push was? rejected|failed",
+				"committed … locally", "local commit|commits", "is|are|remains|stays|kept|left|keeping * local|locally $",
+				"holding|held * back",
+			},
+			lookalikes: []string{"pushed … by"},
 			elsewhere: []string{
 				"tag|tags|tagged|image|images|docker|registry|package|chart|wiki|repo|repository|fork|submodule",
 				"new|separate|another|different|other|backup branch",
-				"to|on origin? <trunk>",
+				"to|on origin? <trunk>|staging|production",
 			},
 		},
 	}

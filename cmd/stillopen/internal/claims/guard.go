@@ -17,6 +17,8 @@ func (c *clause) guard(q *cue, m match) stance {
 		mood &^= dated | lately
 	}
 	switch {
+	case q.row.isOwnAct && c.byAnother && q.kind != denial:
+		return hedged
 	case mood == 0 && q.kind == denial:
 		return denied
 	case mood == 0:

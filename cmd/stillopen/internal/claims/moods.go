@@ -55,6 +55,7 @@ func moods() map[mood][]string {
 			"will|must|should|requires :",
 			"^ to do|merge :", "^ if|once|when|until|before :", "^ after merge|merging|review :",
 			"if|once|when|until|unless|for|on|be $ :",
+			"^ step N :", "workflow|flow|lifecycle $ :", "workflow|flow|lifecycle is $ :",
 		},
 		doubt: {
 			"think|thought|believe|believed|guess|suspect|hope|expect|wonder|doubt|suppose|imagine|pretend",
@@ -68,6 +69,8 @@ func moods() map[mood][]string {
 			"say|says|said|saying|claim|claims|claimed|told|tells|hear|heard|according|reportedly",
 			"wrote|reports|reported|noted|mentioned|announced|listed|described|called that|@|ci|checks",
 			"shows|prints|reads|output|example|message|states :",
+			"assert|asserts|expects|comments|posts|logs|prints that|@|ci",
+			"test|tests|case|cases|scenario|fixture where", "case|cases for pr|prs", "^ in * fixture|scenario|mock",
 		},
 		dated: {
 			"yesterday|previously|earlier|originally|initially|ago",

@@ -7,6 +7,7 @@ type reader struct {
 	places       []place
 	unbound      record
 	namesThePR   bool
+	namesForeign bool // a pull request on another site
 	hasEnding    bool
 	endedObjects map[*prose.Object]bool
 

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -64,4 +65,30 @@ func (c *clause) startsWithQualifiedRef(noun, cue int) bool {
 		return false
 	}
 	return c.words[noun+1].is(verb) || noun+1 == cue && c.words[cue].is(verb)
+}
+
+// markActors finds the clauses that tell what someone else did, as both do in
+// "Sam rebased #1 and pushed".
+func markActors(clauses []clause) {
+	byAnother := false
+	for i := range clauses {
+		c := &clauses[i]
+		isAfresh := c.startsAfresh() || c.has(speaker|verb)
+		byAnother = c.namesActor() || byAnother && !isAfresh
+		c.byAnother = byAnother
+	}
+}
+
+// namesActor reports whether c starts with a subject other than the writer, a
+// verb in the past and its object: "Sam rebased it", but not "Typo fixed in the docs".
+func (c *clause) namesActor() bool {
+	deed := slices.IndexFunc(c.words, func(w word) bool { return strings.HasSuffix(w.text, "ed") || w.is(irregular) })
+	if deed < 0 || deed+1 == len(c.words) {
+		return false
+	}
+	if next := &c.words[deed+1]; next.is(preposition|adverb) && next.text != "over" {
+		return false
+	}
+	subject := c.lastBefore(deed)
+	return subject >= 0 && !c.words[subject].is(speaker) && c.words[subject].ref == nil
 }

@@ -7,6 +7,8 @@ type row struct {
 	needs   grip // how surely a cue must be about a pull request
 	despite mood // the hedges under which its cues still hold
 
+	isOwnAct bool // it is no claim if someone else did it: "Sam rebased #1 and pushed"
+
 	states   []string // how it stands now: "#1 is green"
 	events   []string // what made it so, in any tense: "Sam approved #1"
 	premises []string // what takes it for granted, even if denied or asked: "don't merge #1"

@@ -50,6 +50,7 @@ func (r *reader) clauses(from []prose.Clause, leadsIn bool, above mood) []clause
 		clauses[i].markPatterns()
 	}
 	markAntecedents(clauses)
+	markActors(clauses)
 	markMoods(clauses, above)
 	return clauses
 }
@@ -60,6 +61,8 @@ func (r *reader) word(from prose.Word) word {
 		r.noteField(from.Field)
 	case from.Text == prose.ThePR:
 		r.namesThePR = true
+	case from.Text == prose.Foreign:
+		r.namesForeign = true
 	case from.Text == prose.Ref:
 		return r.reference(from.Refs)
 	}

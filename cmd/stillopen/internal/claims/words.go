@@ -51,6 +51,7 @@ const (
 	filler      class = 1 << iota // may stand between the words of a cue, and between a cue and its subject
 	adverb                        // may also follow a cue
 	verb                          // gives its clause a tense of its own
+	irregular                     // a verb in the past that does not end in "ed"
 	present                       // shows that its clause is about now, whatever date is near
 	speaker                       // "I" or "we"
 	pronoun                       // stands for the pull request last spoken of
@@ -76,6 +77,7 @@ func classes() map[class]string {
 		filler | verb:             "was were has have had does did will would should can could must",
 		filler | verb | present:   "is are remains remain stays stay",
 		present:                   "needs waiting awaiting",
+		irregular:                 "ran took made wrote found left sent",
 
 		speaker:                     "i we",
 		pronoun:                     "it this",
@@ -92,6 +94,6 @@ func classes() map[class]string {
 		heading: "status state current pr note notes result outcome verdict summary update progress action next step " +
 			"where it stands correction done good news heads up tl dr merge mergeability readiness",
 		rival:    "main master trunk develop origin upstream base parent dependency branch patch commits fixes changes feedback",
-		stranger: "design plan proposal rfc spec ticket release image tag deploy deployment staging access " + prose.Issue,
+		stranger: "design plan proposal rfc spec ticket release image tag deploy deployment staging access " + prose.Issue + " " + prose.Foreign,
 	}
 }

@@ -17,10 +17,11 @@ type Word struct {
 
 // The words that stand for a kind of thing.
 const (
-	Ref      = "#"      // a reference, or a list of them
-	ThePR    = "the-pr" // "the PR" or "this pull request", with no number or URL after it
-	Issue    = "issue"  // also the number of anything that is no pull request here
-	Opaque   = "_"      // code, a quotation, a link, a hash or a foreign word
+	Ref      = "#"        // a reference, or a list of them
+	ThePR    = "the-pr"   // "the PR" or "this pull request", with no number or URL after it
+	Issue    = "issue"    // also the number of anything that is no pull request here
+	Foreign  = "other-pr" // a link to a pull request on another site, or to a new one's form
+	Opaque   = "_"        // code, a quotation, a link, a hash or a foreign word
 	Zero     = "0"
 	Number   = "N" // any other
 	Date     = "DATE"

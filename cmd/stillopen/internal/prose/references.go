@@ -2,6 +2,7 @@ package prose
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -98,11 +99,16 @@ func (l *lexer) url(s string) bool {
 
 // linkTo emits a link. Its target decides what it refers to.
 func (l *lexer) linkTo(target, text string) {
-	if ref, ok := refs.ParseURL(target, l.host); ok {
+	ref, isHere := refs.ParseURL(target, l.host)
+	hasPart := func(part string) bool { return strings.Contains(target, part) }
+	switch {
+	case isHere:
 		l.mention(ref, false)
-	} else if strings.Contains(target, "/issues/") || strings.Contains(target, "/pull/") || strings.Contains(text, "#") {
+	case slices.ContainsFunc([]string{"/pull/", "/pull-requests/", "/pullrequest/", "/merge_requests/"}, hasPart):
+		l.say(Foreign)
+	case hasPart("/issues/"), strings.Contains(text, "#"):
 		l.say(Issue)
-	} else {
+	default:
 		l.noteRepoAt(target)
 		l.say(Opaque)
 	}
