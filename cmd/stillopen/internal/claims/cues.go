@@ -12,7 +12,7 @@ func rows() []row {
 			despite: modal | wish | plan, // what "will be ready for review" has not merged
 			states: []string{
 				"@ open|draft|unmerged|mergeable|outstanding|pending|blocked|queued|ready|wip $",
-				"@ is|are up|active|approved|green|failing|stacked|stuck $",
+				"@ is|are up|active|failing|stacked|stuck $",
 				"@ ready|up|open|out|queued|eligible for * <review>|look",
 				"@ ready|safe|good|left|eligible|queued to merge|land|review|go|merged|reviewed",
 				"@ in|under|on code? review|flight|progress|draft|hold $",
@@ -214,7 +214,7 @@ func rows() []row {
 			sequels: []string{
 				"on|for|in @|ci",
 				"on|for|at latest|new|final|current|this? commit|push|head|branch $",
-				"after|across|with no?",
+				"after|across|with no?", "at _ $",
 			},
 			denials: []string{
 				"ci|pipeline|check|checks|job|jobs|build|lint <run>? <red>|pending|running|queued",
@@ -236,7 +236,7 @@ func rows() []row {
 			claims: SetOf(Green),
 			needs:  likely,
 			states: []string{
-				"^ checks|pipeline <green> $",
+				"^ checks|pipeline came? back? <green> $",
 				"^ all N checks <green> $",
 				"^ green|passing checks $",
 				"@ green|passing $",
@@ -258,6 +258,7 @@ func rows() []row {
 				"@ has|have|with N|one? approval|approvals $",
 				"@ N approvals $",
 				"^ review|reviews approved $",
+				"^ review|reviews on|of @ came? back? approved $",
 				"^ ☑ approved $",
 			},
 			events:  []string{"approved @ $", "@ approved by", "signed off on # $"},
@@ -278,6 +279,8 @@ func rows() []row {
 			states: []string{
 				"^ no|0 more|remaining? merge? conflicts|conflict $",
 				"^ not have merge? conflicts $",
+				"^ branch has no merge? conflicts $",
+				"@ shows no merge? conflicts $",
 				"^ conflicts on|in? @? resolved|gone $",
 				"^ merge conflicts on|in? @? resolved|gone $",
 				"@ conflict free $",
@@ -288,7 +291,7 @@ func rows() []row {
 				"@ mergeable $",
 			},
 			events:  []string{"^ resolved merge? conflicts on|in @ $"},
-			sequels: []string{"with|into|against <trunk>|base", "on|in|for @", "left|remaining|remain"},
+			sequels: []string{"with|into|against <trunk>|base", "on|in|for @", "left|remaining|remain|either"},
 			denials: []string{
 				"@ has|have * conflicts|conflict",
 				"@ conflicts|conflicting with",
@@ -310,7 +313,7 @@ func rows() []row {
 			states: []string{
 				"^ ready|safe|good to merge $",
 				"^ branch|everything|changes ready|safe|good to merge $",
-				"@ ready|safe|good|ok|clear to merge|land $",
+				"@ ready|safe|good|ok|clear|cleared to merge|land $",
 				"@ ready|safe to be merged $",
 				"@ ready|cleared for merge|merging $",
 				"@ merge ready $",
@@ -321,7 +324,7 @@ func rows() []row {
 				"^ feel free to merge @ $",
 			},
 			sequels: []string{
-				"whenever", "when you are ready", "when you like|want", "at your",
+				"whenever", "when you are ready", "when you like|want", "at your", "at time",
 				"into|to <trunk>", "as is", "in any|that|this|either order",
 			},
 			denials: []string{
@@ -347,21 +350,29 @@ func rows() []row {
 				"^ pushed up? $",
 				"^ pushed up? * <work> $",
 				"^ pushed it|them|that|those $",
-				"^ pushed _ to @ $",
+				"^ pushed # $",
+				"^ pushed … to|onto existing|draft? pr? #",
+				"^ pushed … to|onto the-pr",
+				"is|are pushed to|onto existing|draft? pr? #",
 				"^ <work> pushed $",
+				"^ last|latest|new <work> pushed $",
 			},
 			sequels: []string{
 				"to|onto|on|for @",
 				"to @? branch|remote|origin|github $",
 				"as|in _",
-				"addressing|that|for",
+				"addressing|that|for|there",
+				"with lease",
 			},
 			denials: []string{
 				"not push|pushed", "unpushed", "push was? rejected|failed",
 				"committed … locally", "local commit|commits", "is|are|remains|stays|kept|left|keeping * local|locally $",
 				"holding|held * back",
 			},
-			lookalikes: []string{"pushed … by"},
+			lookalikes: []string{
+				"pushed … by", "pushed * back|out|off",
+				"pushed … only|half|some|part|first|but|except", "only|half|some|first|old|earlier … pushed",
+			},
 			elsewhere: []string{
 				"tag|tags|tagged|image|images|docker|registry|package|chart|wiki|repo|repository|fork|submodule",
 				"new|separate|another|different|other|backup branch",

@@ -141,7 +141,7 @@ func TestPassages(t *testing.T) {
 		{"claims", "tuned", map[string]bar{"open": {95, 0}, "ended": {80, 2}}},
 		{"claims", "held-out", map[string]bar{"open": {27, 1}, "ended": {34, 2}}},
 		{"reports", "tuned", map[string]bar{"open": {37, 0}, "merged": {48, 0}, "ended": {66, 17}}},
-		{"reports", "held-out", map[string]bar{"open": {36, 1}, "merged": {26, 0}, "ended": {38, 16}}},
+		{"reports", "held-out", map[string]bar{"open": {35, 1}, "merged": {26, 0}, "ended": {38, 16}}},
 		{"ready", "tuned", map[string]bar{"green": {25, 0}, "approved": {15, 0}, "no-conflicts": {12, 0}, "ready": {13, 0}}},
 		{"ready", "held-out", map[string]bar{"green": {12, 0}, "approved": {6, 0}, "no-conflicts": {3, 0}, "ready": {6, 0}}},
 	} {

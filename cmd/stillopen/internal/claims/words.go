@@ -30,7 +30,8 @@ func expand(choice string) []string {
 	case "<opened>":
 		words = "opened reopened created raised submitted"
 	case "<work>":
-		words = "fix fixes commit commits change changes update updates edits work branch everything"
+		words = "fix fixes commit commits change changes update updates edits work branch everything " +
+			"rebase resolution rename tweak tweaks cleanup refactor"
 	case "<trunk>":
 		words = "main master trunk develop"
 	case "<day>":

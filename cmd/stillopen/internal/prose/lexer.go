@@ -258,7 +258,7 @@ func (l *lexer) newline(next string) {
 // isUnfinished reports whether a line that ends with a word goes on in the next.
 func isUnfinished(word string) bool {
 	return isAny(word,
-		",", "and", "or", "the", "is", "are", "not", "once", "when", "until", "if", "pr", "prs", "merge",
+		",", "and", "or", "the", "is", "are", "not", "once", "when", "until", "if", "pr", "prs",
 		"about", "after", "against", "as", "at", "before", "by", "from", "for", "in", "into", "like",
 		"of", "on", "onto", "over", "per", "see", "since", "than", "to", "under", "via", "with")
 }
