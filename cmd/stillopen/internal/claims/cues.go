@@ -85,7 +85,8 @@ func rows() []row {
 				"or|i|we|you|pending|awaiting|waiting|today|first|next|pr|prs|N|DATE|_",
 			},
 			lookalikes: []string{
-				"waiting|awaiting|ready|pending … release|deploy|deployment",
+				"waiting|awaiting|ready|pending|queued|up … <rollout>",
+				"late to <act> @", "not <act> @ now that",
 				"merge # from", // the subject of a merge commit
 				"opened|created in|on|by|for|with",
 				"opened # to read|see|check|look|inspect|compare", "opened # in browser",
@@ -133,7 +134,10 @@ func rows() []row {
 				"N N|<month>", "in <month>", "with no|N|one|squash|green",
 				"<month> N",
 			},
-			denials: []string{"@ is|was|been closed|abandoned|declined $", "# closed $", "^ closed $ :", "closed|abandoned|declined @ $"},
+			denials: []string{
+				"@ is|was|been closed|abandoned|declined $", "# closed $", "^ closed $ :", "closed|abandoned|declined @ $",
+				"^ pending|awaiting review|approval $",
+			},
 			lookalikes: []string{
 				"merged|landed @? into #|branch",
 				"merged|landed into|to|on|onto #",
@@ -142,13 +146,13 @@ func rows() []row {
 				"merged @ with <trunk>|#",
 				"merged @ together|against",
 				"is|are merged once|when|if|after",
-				"merged @ in|is",
+				"merged @ in|is", "landed|shipped in # is branch",
 				"i|we merged in",
 				"with @ merged", "test merged",
 			},
 			elsewhere: []string{
 				"locally|dry|trial|scratch|throwaway|temporary|temporarily|simulated|mock|fixture",
-				"merged @? to test|check|see|try",
+				"merged @? to test|check|see|try", "when i|we tried|tested",
 				"merged @? into|as a|an|one|my|mine|local",
 			},
 		},

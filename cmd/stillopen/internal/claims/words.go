@@ -32,6 +32,8 @@ func expand(choice string) []string {
 	case "<work>":
 		words = "fix fixes commit commits change changes update updates edits work branch everything " +
 			"rebase resolution rename tweak tweaks cleanup refactor"
+	case "<rollout>":
+		words = "release released deploy deployed deployment rollout qa staging production"
 	case "<trunk>":
 		words = "main master trunk develop"
 	case "<day>":
@@ -89,7 +91,7 @@ func classes() map[class]string {
 			"behind except but see unlike cf revert",
 		conjunction: "after before once when until unless if whether that",
 
-		carrier: "is are lives pushed fixed resolved fix fixes commit commits change changes work update summary status verdict " +
+		carrier: "is are lives pushed landed shipped fixed resolved fix fixes commit commits change changes work update summary status verdict " +
 			"branch ci checks green red failing passing passed pass passes conflicts review comments feedback threads anything on enabled main",
 		part: "ci checks build review reviews conflicts pipeline diff there everything",
 		heading: "status state current pr note notes result outcome verdict summary update progress action next step " +
