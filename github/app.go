@@ -151,7 +151,7 @@ func (a *app) mint(ctx context.Context, c *Client, owner string) (token, *schema
 	}
 
 	// Without a list of permissions, a token gets all that the App has.
-	body, _ := json.Marshal(map[string]permissions{"permissions": least(has.Value, c.standing)}) // constants always marshal
+	body, _ := json.Marshal(map[string]permissions{"permissions": least(has.Value, c.cfg.Standing)}) // constants always marshal
 
 	var minted struct {
 		Token     string    `json:"token"`

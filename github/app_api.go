@@ -42,7 +42,7 @@ func (a appAPI) ask(ctx context.Context, c *Client, owner, method, path string, 
 		if failure := c.budgets.paused(budget); failure != nil { // perhaps while this call waited
 			return failure
 		}
-		x, failure := c.send(ctx, method, restRoot(c.endpoint)+path, assertion, body)
+		x, failure := c.send(ctx, method, restRoot(c.cfg.Endpoint)+path, assertion, body)
 		if failure == nil {
 			failure = readREST(ctx, x, owner, out)
 		}

@@ -197,7 +197,7 @@ func TestApp(t *testing.T) {
 		{`"statuses":"write"`, true, `,"statuses":"read"`},
 	} {
 		run("a token has the least permissions", "1", func(t *testing.T, h *appHost, c *Client) {
-			c = NewClient(Config{Endpoint: c.endpoint, Transport: h, Credential: c.credential, Standing: tc.standing})
+			c = NewClient(Config{Endpoint: c.cfg.Endpoint, Transport: h, Credential: c.cfg.Credential, Standing: tc.standing})
 			h.installation = `{"id":42,"suspended_at":null,"permissions":{"pull_requests":"write",` + tc.has + `}}`
 			if err := ask(t.Context(), c, ""); err != nil || h.granted != `{"permissions":{"pull_requests":"read"`+tc.want+`}}` {
 				t.Errorf("got %v, having asked for %s", err, h.granted)
@@ -255,7 +255,7 @@ func TestApp(t *testing.T) {
 		}
 	})
 	run("at most 50 exchanges are in flight", "1", func(t *testing.T, h *appHost, c *Client) {
-		c.transport = step(func(r *http.Request) (*http.Response, error) {
+		c.cfg.Transport = step(func(r *http.Request) (*http.Response, error) {
 			h.rest.Add(1)
 			<-r.Context().Done()
 			return nil, r.Context().Err()

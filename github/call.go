@@ -9,20 +9,22 @@ import (
 	"stillopen/schema"
 )
 
-// A question is one kind of query, and keeps its answer.
-type question interface {
-	// body returns the request, with or without any fields that name teams.
-	body(teams bool) []byte
+// A question is a query, and the way to read its answer.
+type question struct {
+	repo schema.Repo
+	body []byte
+
+	// withoutTeams, if the body has fields that name teams, returns one that has none.
+	withoutTeams func() []byte
 
 	// read reports whether x answers the question, and if not, why.
-	read(x *Exchange) (answered bool, _ wire.Faults)
+	read func(x *Exchange) (answered bool, _ wire.Faults)
 }
 
 // A call is the state of one question on its way to GitHub.
 type call struct {
+	question
 	client     *Client
-	repo       schema.Repo
-	question   question
 	credential Credential
 	own        bool // the credential is the server's
 	token      token
@@ -33,15 +35,15 @@ type call struct {
 	leftOutTeam bool // GitHub has refused the team fields
 }
 
-// call asks q about repo. The Answer's Result is nil: q keeps what it read.
-func (c *Client) call(ctx context.Context, repo schema.Repo, q question, callerToken string) (Answer, *schema.Error) {
-	call := call{client: c, repo: repo, question: q, credential: c.credential, own: callerToken == "" && c.credential != nil}
+// call asks q. The Answer has no Result: q.read keeps what it reads.
+func (c *Client) call(ctx context.Context, q question, callerToken string) (Answer, *schema.Error) {
+	call := call{question: q, client: c, credential: c.cfg.Credential, own: callerToken == "" && c.cfg.Credential != nil}
 	if !call.own {
 		call.credential = Token(callerToken, "the Authorization header")
 	}
 	failure := call.run(ctx)
 	if a, ok := call.credential.(*app); ok && failure != nil && call.answer.Exchange != nil {
-		failure = a.tokenRefused(repo, call.answer.Exchange, failure)
+		failure = a.tokenRefused(q.repo, call.answer.Exchange, failure)
 	}
 	return call.answer, failure
 }
@@ -73,11 +75,13 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 		c.answer.Exchange = nil
 		return false, failure
 	}
-	_, namesTeams := c.question.(*listQuestion) // no other query has such fields
-	teams := namesTeams && !c.leftOutTeam && budgets.mayReadTeams(id)
+	body, teams := c.body, c.withoutTeams != nil
+	if teams && (c.leftOutTeam || !budgets.mayReadTeams(id)) {
+		body, teams = c.withoutTeams(), false
+	}
 
 	began := time.Now()
-	x, failure := c.client.send(ctx, http.MethodPost, c.client.endpoint, c.token.value, c.question.body(teams))
+	x, failure := c.client.send(ctx, http.MethodPost, c.client.cfg.Endpoint, c.token.value, body)
 	c.answer.Waited += time.Since(began)
 	if failure != nil {
 		return c.backoff.again(ctx, nil, failure), failure
@@ -92,7 +96,7 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 		c.answer.Exchange = nil
 		return false, unanswered(ctx, err)
 	}
-	answered, faults := c.read(x)
+	answered, faults := c.decode(x)
 	if answered {
 		return false, nil
 	}
@@ -115,8 +119,8 @@ func (c *call) attempt(ctx context.Context) (again bool, _ *schema.Error) {
 	return c.backoff.again(ctx, x, failure), failure
 }
 
-// read has the question read x, and then gives back x's share of the bytes being decoded.
-func (c *call) read(x *Exchange) (answered bool, _ wire.Faults) {
+// decode has the question read x, and then gives back x's share of the bytes being decoded.
+func (c *call) decode(x *Exchange) (answered bool, _ wire.Faults) {
 	defer c.client.decoding.Release(int64(len(x.Body)))
-	return c.question.read(x)
+	return c.read(x)
 }

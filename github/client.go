@@ -30,12 +30,9 @@ type Config struct {
 // A Client is the [Source] that asks GitHub. It is safe for concurrent use,
 // and shares no read between calls.
 type Client struct {
-	sender
-	endpoint   string
-	credential Credential
-	standing   bool
-	budgets    *budgets
-	decoding   *semaphore.Weighted // counts the bytes of the answers that are being decoded
+	cfg      Config
+	budgets  *budgets
+	decoding *semaphore.Weighted // counts the bytes of the answers that are being decoded
 
 	// lacked is the [fieldSet] that the server has said it does not have. To ask
 	// for one again would double the requests to an older Enterprise Server.
@@ -44,36 +41,27 @@ type Client struct {
 
 // NewClient returns a Client. It looks for no token until the first call.
 func NewClient(cfg Config) *Client {
-	return &Client{
-		sender:     sender{transport: cmp.Or(cfg.Transport, http.DefaultTransport), userAgent: cmp.Or(cfg.UserAgent, "stillopen")},
-		endpoint:   cfg.Endpoint,
-		credential: cfg.Credential,
-		standing:   cfg.Standing,
-		budgets:    newBudgets(),
-		decoding:   semaphore.NewWeighted(maxDecoding),
-	}
+	cfg.Transport = cmp.Or(cfg.Transport, http.DefaultTransport)
+	cfg.UserAgent = cmp.Or(cfg.UserAgent, "stillopen")
+	return &Client{cfg: cfg, budgets: newBudgets(), decoding: semaphore.NewWeighted(maxDecoding)}
 }
 
 // Ask implements [Asker]. ctx bounds the whole call, waits included. A
 // callerToken that is not empty is the only one that the call will use.
 func (c *Client) Ask(ctx context.Context, req schema.Request, callerToken string) (Answer, error) {
-	q := &listQuestion{req: req}
-	answer, failure := c.call(ctx, req.Repo, q, callerToken)
+	var result *schema.Result
+	answer, failure := c.call(ctx, question{
+		repo:         req.Repo,
+		body:         wire.Query(req, true),
+		withoutTeams: func() []byte { return wire.Query(req, false) },
+		read: func(x *Exchange) (answered bool, faults wire.Faults) {
+			result, faults = x.result(req)
+			return result != nil, faults
+		},
+	}, callerToken)
 	if failure != nil {
 		return answer, failure
 	}
-	answer.Result = q.result
+	answer.Result = result
 	return answer, nil
-}
-
-type listQuestion struct {
-	req    schema.Request
-	result *schema.Result
-}
-
-func (q *listQuestion) body(teams bool) []byte { return wire.Query(q.req, teams) }
-
-func (q *listQuestion) read(x *Exchange) (answered bool, faults wire.Faults) {
-	q.result, faults = x.result(q.req)
-	return q.result != nil, faults
 }

@@ -12,27 +12,19 @@ import (
 	"stillopen/schema"
 )
 
-// A slowQuestion holds its answer for an hour, as if it took that long to decode.
-type slowQuestion struct {
-	listQuestion
-	decoding *atomic.Int32
-}
-
-func (q *slowQuestion) read(x *Exchange) (bool, wire.Faults) {
-	q.decoding.Add(1)
-	time.Sleep(time.Hour)
-	return q.listQuestion.read(x)
-}
-
 func TestOnlyAFewLargeAnswersAreDecodedAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := clientOn(answer(200, paddedTo(maxBody/2)), nil)
 		var decoding atomic.Int32
+		slow := question{read: func(*Exchange) (bool, wire.Faults) {
+			decoding.Add(1)
+			time.Sleep(time.Hour)
+			return true, wire.Faults{}
+		}}
 		var calls sync.WaitGroup
 		for range 5 {
 			calls.Go(func() {
-				q := &slowQuestion{listQuestion{req: request()}, &decoding}
-				if _, failure := c.call(t.Context(), board(), q, testToken); failure != nil {
+				if _, failure := c.call(t.Context(), slow, testToken); failure != nil {
 					t.Error(failure)
 				}
 			})

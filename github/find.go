@@ -86,34 +86,48 @@ func (a *searchAnswer) mend(more Found) {
 // askWithFallbacks sends s. For as long as the whole request fails and an
 // optional field may be why, it sends s again with fewer of them.
 func (c *Client) askWithFallbacks(ctx context.Context, s search) (*searchAnswer, *schema.Error) {
-	fields := newFallback(s.fields)
+	var suspects []fieldSet // left out, one after another, for a refusal that named no field
 	for {
 		s.lacked = fieldSet(c.lacked.Load())
-		fields.drop(s.lacked)
-		s.fields = fields.current()
-		question := &searchQuestion{search: s}
-		last, failure := c.call(ctx, s.Repo, question, "")
+		s.fields &^= s.lacked
+		answer, failure := c.ask(ctx, s)
 		if failure == nil {
-			return &question.answer, nil
+			return c.clearSuspects(ctx, answer, suspects), nil
 		}
 
-		faults := question.answer.reply.Faults()
+		faults := answer.reply.Faults()
 		unknown := fieldsNamed(faults.UnknownFields...) & s.fields
 		switch {
-		case s.fields == 0, failure.Code == schema.RateLimited, last.Exchange == nil:
+		case s.fields == 0, failure.Code == schema.RateLimited, answer.exchange == nil:
 			return nil, failure
 		case unknown != 0:
 			c.lacked.Or(uint32(unknown))
-		case question.answer.spoilers != 0:
-			fields.drop(question.answer.spoilers)
+		case answer.spoilers != 0:
+			s.fields &^= answer.spoilers
 		case faults.LacksScope, len(faults.UnknownFields) > 0:
-			fields.guess()
-		case brokeDown(last.Exchange, failure):
-			fields.drop(s.fields)
+			suspect := s.fields.first()
+			suspects = append(suspects, suspect)
+			s.fields &^= suspect
+		case brokeDown(answer.exchange, failure):
+			s.fields = 0
+			suspects = nil
 		default:
 			return nil, failure
 		}
 	}
+}
+
+// clearSuspects returns the fullest answer that GitHub will give. The last suspect
+// was to blame, since leaving it out ended the refusals. Each other is tried again.
+func (c *Client) clearSuspects(ctx context.Context, answer *searchAnswer, suspects []fieldSet) *searchAnswer {
+	for _, suspect := range suspects[:max(0, len(suspects)-1)] {
+		s := answer.search
+		s.fields |= suspect
+		if fuller, failure := c.ask(ctx, s); failure == nil {
+			answer = fuller
+		}
+	}
+	return answer
 }
 
 // brokeDown reports whether GitHub began on a query and could not finish it, as it might a simpler one.

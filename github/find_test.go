@@ -162,7 +162,7 @@ func TestAFindIsResentAndFailsAsACallIs(t *testing.T) {
 		{answer(500, `{"data":{"repository":{}}}`), false, schema.GitHubUnavailable, 1},
 		{answer(200, `<html>`), true, schema.GitHubUnavailable, 2},
 		{answer(200, noScope), false, schema.Forbidden, 1},
-		{answer(200, noScope), true, schema.Forbidden, 3}, // it has only the rollup to guess at
+		{answer(200, noScope), true, schema.Forbidden, 6}, // each of the five fields is suspected in turn
 		{failWith(io.ErrClosedPipe), true, schema.GitHubUnavailable, 1},
 	} {
 		synctest.Test(t, func(t *testing.T) {

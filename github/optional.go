@@ -9,18 +9,22 @@ import (
 // lack one, or a token may not read it, and that must cost no other field.
 type fieldSet uint32
 
+// The fields, with those first that a token is likeliest to be refused.
 const (
-	draftField fieldSet = 1 << iota
-	mergeableField
-	decisionField
-	approvalsField
-	rollupField
+	rollupField fieldSet = 1 << iota
 	timelineField
 	stackField
+	approvalsField
+	decisionField
+	mergeableField
+	draftField
 
 	standingFields = draftField | mergeableField | decisionField | approvalsField | rollupField
 	historyFields  = timelineField | stackField
 )
+
+// first returns the set's first field, which is its lowest bit.
+func (set fieldSet) first() fieldSet { return set & -set }
 
 // An optionalField says how a field is asked for and how it is answered.
 type optionalField struct {
@@ -73,28 +77,4 @@ func (q Query) optional() (set fieldSet) {
 		set |= historyFields
 	}
 	return set
-}
-
-// A fallback is the optional fields that are still worth asking for.
-type fallback struct {
-	usable   fieldSet
-	suspect  fieldSet   // left out for now, on a guess
-	suspects []fieldSet // the guesses to come
-}
-
-func newFallback(wanted fieldSet) *fallback {
-	return &fallback{usable: wanted, suspects: []fieldSet{rollupField, timelineField, stackField, wanted}}
-}
-
-func (f *fallback) current() fieldSet { return f.usable &^ f.suspect }
-
-// drop gives up on some fields.
-func (f *fallback) drop(fields fieldSet) { f.usable &^= fields }
-
-// guess answers a refusal that names no field. Each likely field is left out in
-// turn, so that it costs no other, and at last all are. Some field must be current.
-func (f *fallback) guess() {
-	next := slices.IndexFunc(f.suspects, func(suspect fieldSet) bool { return suspect&f.usable != 0 })
-	f.suspect = f.suspects[next]
-	f.suspects = f.suspects[next+1:]
 }

@@ -28,29 +28,41 @@ func (c *Client) confirmFailures(ctx context.Context, repo schema.Repo, found Fo
 		return
 	}
 
-	q := &runsQuestion{repo: repo}
-	for _, p := range failed {
-		if len(q.numbers) < schema.MaxBelieved && !slices.Contains(q.numbers, p.Number) {
-			q.numbers = append(q.numbers, p.Number)
-		}
-	}
-	if _, failure := c.call(ctx, repo, q, ""); failure != nil {
-		return
-	}
+	runs := c.readRuns(ctx, repo, failed)
 	for _, p := range failed {
 		// The runs of a commit that was pushed meanwhile say nothing of this one.
-		if i := slices.Index(q.numbers, p.Number); i >= 0 && q.rows[i].Value.HeadRefOid.Value == p.Head {
-			p.Standing.Checks = judgeRuns(q.rows[i].Value.Rollup.Value.Contexts.Value)
+		if row := runs[p.Number]; row != nil && row.Value.HeadRefOid.Value == p.Head {
+			p.Standing.Checks = judgeRuns(row.Value.Rollup.Value.Contexts.Value)
 		}
 	}
 }
 
-// A runsQuestion is asked apart from the rollup's state, because runs are slow
-// to list and selecting them can change that state.
-type runsQuestion struct {
-	repo    schema.Repo
-	numbers []int
-	rows    []wire.Field[runsRow] // one for each number
+// readRuns returns the runs of up to 100 pull requests by number, or nil. They are asked for
+// apart from the rollup's state, because they are slow to list and can change that state.
+func (c *Client) readRuns(ctx context.Context, repo schema.Repo, pulls []*Pull) map[int]*wire.Field[runsRow] {
+	doc := newDocument(repo)
+	doc.fragment("runs", runsFields)
+	var numbers []int
+	for _, p := range pulls {
+		if len(numbers) < schema.MaxBelieved && !slices.Contains(numbers, p.Number) {
+			numbers = append(numbers, p.Number)
+			doc.inside("%s", wire.LookUp(p.Number, `...runs`))
+		}
+	}
+	rows := map[int]*wire.Field[runsRow]{}
+	read := func(x *Exchange) (bool, wire.Faults) {
+		fields := wire.Aliases{}
+		for _, number := range numbers {
+			rows[number] = new(wire.Field[runsRow])
+			fields[wire.Alias(number)] = rows[number]
+		}
+		reply := wire.Decode(x.Body, fields, nil)
+		return x.Status == http.StatusOK && reply.Resolved, reply.Faults()
+	}
+	if _, failure := c.call(ctx, question{repo: repo, body: doc.body(), read: read}, ""); failure != nil {
+		return nil
+	}
+	return rows
 }
 
 const runsFields = `headRefOid statusCheckRollup{contexts(first:100){pageInfo{hasNextPage} ` +
@@ -61,25 +73,6 @@ type runsRow struct {
 	Rollup     wire.Field[struct {
 		Contexts wire.Field[wire.Page[run]] `json:"contexts"`
 	}] `json:"statusCheckRollup"`
-}
-
-func (q *runsQuestion) body(bool) []byte {
-	doc := newDocument(q.repo)
-	for _, number := range q.numbers {
-		doc.inside("%s", wire.LookUp(number, `...runs`))
-	}
-	doc.fragment("runs", runsFields)
-	return doc.body()
-}
-
-func (q *runsQuestion) read(x *Exchange) (bool, wire.Faults) {
-	q.rows = make([]wire.Field[runsRow], len(q.numbers))
-	fields := wire.Aliases{}
-	for i, number := range q.numbers {
-		fields[wire.Alias(number)] = &q.rows[i]
-	}
-	reply := wire.Decode(x.Body, fields, nil)
-	return x.Status == http.StatusOK && reply.Resolved, reply.Faults()
 }
 
 // judgeRuns says what a failed rollup comes to. A failure stands if its name

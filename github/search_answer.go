@@ -1,6 +1,7 @@
 package github
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 
@@ -10,17 +11,13 @@ import (
 	"stillopen/schema"
 )
 
-// A searchQuestion is a search as a [question].
-type searchQuestion struct {
-	search search
-	answer searchAnswer // the last one, even if it failed the request
-}
-
 // A searchAnswer is what one search found, and what another could still find.
 type searchAnswer struct {
 	found  Found
 	search search
 	reply  wire.Reply
+
+	exchange *Exchange // as in an [Answer]
 
 	// spoilers are the optional fields whose errors have nulled a whole row.
 	spoilers fieldSet
@@ -39,15 +36,17 @@ type searchData struct {
 	branches      []branchData
 }
 
-func (q *searchQuestion) body(bool) []byte { return q.search.body() }
-
-func (q *searchQuestion) read(x *Exchange) (bool, wire.Faults) {
-	data, reply := q.search.decode(x.Body)
-	q.answer = searchAnswer{found: Found{CheckedAt: x.checkedAt()}, search: q.search, reply: reply}
-	if x.Status != http.StatusOK || !reply.Resolved {
-		return false, reply.Faults()
+// ask sends s. Even with a failure there is an answer, which may say what caused it.
+func (c *Client) ask(ctx context.Context, s search) (*searchAnswer, *schema.Error) {
+	a := new(searchAnswer)
+	read := func(x *Exchange) (bool, wire.Faults) {
+		data, reply := s.decode(x.Body)
+		a = &searchAnswer{found: Found{CheckedAt: x.checkedAt()}, search: s, reply: reply}
+		return x.Status == http.StatusOK && reply.Resolved && a.read(data), reply.Faults()
 	}
-	return q.answer.read(data), reply.Faults()
+	last, failure := c.call(ctx, question{repo: s.Repo, body: s.body(), read: read}, "")
+	a.exchange = last.Exchange
+	return a, failure
 }
 
 func (s search) decode(body []byte) (*searchData, wire.Reply) {

@@ -30,18 +30,12 @@ const (
 	maxLoggedBody = 256 << 10
 )
 
-// A sender makes single HTTP requests. It calls its transport directly, so no
-// redirect is ever followed and a token goes to the given URL alone.
-type sender struct {
-	transport http.RoundTripper
-	userAgent string
-}
-
 // errDropped marks a connection that was made, and then lost.
 var errDropped = errors.New("connection dropped")
 
-// send returns the answer, or else why none came.
-func (s *sender) send(ctx context.Context, method, url, token string, body []byte) (*Exchange, *schema.Error) {
+// send makes one HTTP request, and returns the answer, or else why none came. It calls
+// the transport directly, so no redirect is followed and the token goes to this URL alone.
+func (c *Client) send(ctx context.Context, method, url, token string, body []byte) (*Exchange, *schema.Error) {
 	var connected atomic.Bool
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
 	req, err := http.NewRequestWithContext(httptrace.WithClientTrace(ctx, trace), method, url, bytes.NewReader(body))
@@ -51,13 +45,13 @@ func (s *sender) send(ctx context.Context, method, url, token string, body []byt
 	req.Header = http.Header{
 		"Authorization": {"Bearer " + token},
 		"Content-Type":  {"application/json"},
-		"User-Agent":    {s.userAgent},
+		"User-Agent":    {c.cfg.UserAgent},
 		// Enterprise Server 3.12 has mergeStateStatus only in this preview.
 		"Accept": {"application/vnd.github.merge-info-preview+json"},
 	}
 	x := &Exchange{URL: url, RequestBody: body}
 	began := time.Now()
-	if err := s.receive(req, x); err != nil {
+	if err := c.receive(req, x); err != nil {
 		cause := withoutToken(err, token)
 		if ctx.Err() == nil && (connected.Load() || brokeOff(err)) {
 			cause = fmt.Errorf("%w: %w", errDropped, cause)
@@ -70,8 +64,8 @@ func (s *sender) send(ctx context.Context, method, url, token string, body []byt
 	return x, nil
 }
 
-func (s *sender) receive(req *http.Request, x *Exchange) error {
-	resp, err := s.transport.RoundTrip(req)
+func (c *Client) receive(req *http.Request, x *Exchange) error {
+	resp, err := c.cfg.Transport.RoundTrip(req)
 	if err != nil {
 		return err
 	}
