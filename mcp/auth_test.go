@@ -73,6 +73,7 @@ func TestABadKeyFileNamesItsLineAndKeepsTheOldKeys(t *testing.T) {
 		"a acme/infrastructure":         "line 2 has a pattern where its key belongs",
 		"a Acme/Billing-Service":        "line 2 has a pattern where its key belongs",
 		secret:                          "line 2 is not NAME KEY",
+		"----- ================":        "line 2 has a row of marks",
 		"API keys":                      "line 2 has a key of under 16",
 		"a " + secret[:15]:              "line 2 has a key of under 16",
 		"a " + strings.Repeat("é", 15):  "line 2 has a key of under 16",

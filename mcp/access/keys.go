@@ -101,6 +101,8 @@ func parseKeys(saved []byte) ([]key, error) {
 		case utf8.RuneCountInString(words[1]) < minKeyLength:
 			return nil, fmt.Errorf("line %d has a key of under %d characters; make one with `openssl rand -hex 32`, "+
 				"or if the line is a heading, start it with #", i+1, minKeyLength)
+		case strings.Trim(words[1], "-=_*~+|:.") == "":
+			return nil, fmt.Errorf("line %d has a row of marks where its key belongs; if the line is a ruler, start it with #", i+1)
 		case lineOf[words[1]] != 0:
 			return nil, fmt.Errorf("line %d repeats the key of line %d; give each caller its own", i+1, lineOf[words[1]])
 		}

@@ -3,6 +3,7 @@ package config
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"stillopen/cmd/stillopen/internal/gh"
@@ -53,15 +54,17 @@ func (s *Settings) TokenOrigin(ctx context.Context) string {
 	}
 }
 
-// ServerKey returns the bearer token for --server, or "".
+// ServerKey returns the bearer token for --server, or "". Unlike a GitHub token,
+// a key may start with "$", so only what looks like a variable counts as unexpanded.
 func (s *Settings) ServerKey() string {
-	if value := s.Getenv(ServerToken); isToken(value) {
-		return strings.TrimSpace(value)
+	key := strings.TrimSpace(s.Getenv(ServerToken))
+	if regexp.MustCompile(`^\$(\{.*\}|[A-Z_][A-Z0-9_]*)$`).MatchString(key) {
+		return ""
 	}
-	return ""
+	return key
 }
 
-// isToken reports whether a token's variable counts as set. Some clients pass
+// isToken reports whether a GitHub token's variable counts as set. Some clients pass
 // on "${NAME}" as it stands when NAME is unset.
 func isToken(value string) bool {
 	value = strings.TrimSpace(value)

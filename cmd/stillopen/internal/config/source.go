@@ -9,6 +9,7 @@ import (
 
 	"stillopen/cassettes"
 	"stillopen/cmd/stillopen/internal/gh"
+	"stillopen/cmd/stillopen/internal/text"
 	"stillopen/github"
 	"stillopen/mcp/remote"
 )
@@ -89,7 +90,7 @@ func openApp(id, keyFile string) (github.Credential, error) {
 		// The error would repeat the flag's value, and people do give the key itself.
 		return nil, Faultf("--app-key-file", "give the path of a readable PEM file: %w", errors.Unwrap(err))
 	}
-	app, err := github.App(id, key)
+	app, err := github.App(id, []byte(text.Of(key)))
 	if err != nil {
 		return nil, Faultf("--app-key-file", "%s: %w", keyFile, err)
 	}

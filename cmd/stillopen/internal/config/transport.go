@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"stillopen/cmd/stillopen/internal/text"
 	"stillopen/mcp/access"
 )
 
@@ -42,7 +43,7 @@ func newTransport(getenv func(string) string) (http.RoundTripper, error) {
 		if err != nil {
 			roots = x509.NewCertPool()
 		}
-		roots.AppendCertsFromPEM(certificates)
+		roots.AppendCertsFromPEM([]byte(text.Of(certificates)))
 		t.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
 		return t
 	})), nil

@@ -2,6 +2,7 @@
 package text
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"regexp"
@@ -28,6 +29,12 @@ func Read(r io.Reader, mostMiB int) (string, error) {
 		return "", fmt.Errorf("it is over %d MiB; send only the part that names pull requests", mostMiB)
 	}
 	return b.String(), nil
+}
+
+// Of returns the text of a saved file, as [Decode] and [Plain] leave it.
+func Of(saved []byte) string {
+	decoded, _ := io.ReadAll(Decode(bytes.NewReader(saved))) // what cannot be decoded is replaced
+	return Plain(string(decoded))
 }
 
 // Plain returns s without a terminal's colour codes, and with \n as each line's end.
