@@ -99,13 +99,13 @@ func (claudeDialect) Read(_ context.Context, stdin io.Reader, getenv func(string
 	if borrowed || compaction {
 		return agent.Event{Name: in.Name}, nil
 	}
-	return checked(in.event(), err)
+	return checked(in.event(cmp.Or(claude().Moment(in.Name), codex().Moment(in.Name), gemini().Moment(in.Name))), err)
 }
 
-func (in claudeEvent) event() agent.Event {
+func (in claudeEvent) event(moment agent.Moment) agent.Event {
 	e := agent.Event{
 		Name:     in.Name,
-		Moment:   cmp.Or(claude().Moment(in.Name), codex().Moment(in.Name), gemini().Moment(in.Name)),
+		Moment:   moment,
 		Session:  in.Session,
 		Dir:      in.Dir,
 		Subagent: in.Name == subagentStop || in.AgentID != nil && in.AgentID != "",

@@ -39,6 +39,9 @@ type Client struct {
 	Advice Advice
 }
 
+// IsCalled reports whether name stands for c on the command line.
+func (c Client) IsCalled(name string) bool { return name == c.Name || name != "" && name == c.Alias }
+
 // An Event is a client's name for a moment in a session.
 type Event struct {
 	Name   string

@@ -47,7 +47,7 @@ func copilot() Client {
 		Hook: func(l Launch) Hook {
 			return Hook{Type: "command", Bash: l.Line, TimeoutSec: l.seconds()}
 		},
-		Format: Format{Versioned: true},
+		Format: Format{Versioned: true, WholeFolder: true},
 		Advice: Advice{NewServer: "Copilot keeps GITHUB_TOKEN from hooks and servers, so run `gh auth login`, or set GH_TOKEN."},
 	}
 }
@@ -57,33 +57,20 @@ const copilotHookVariable = "COPILOT_PROJECT_DIR"
 
 type copilotDialect struct{}
 
+// A copilotEvent is Claude Code's, but for a tool's result and the last message.
 type copilotEvent struct {
-	Name    string `json:"hook_event_name"`
-	Session string `json:"session_id"`
-	Dir     string `json:"cwd"`
-	Time    string `json:"timestamp"`
-
-	Prompt string `json:"prompt"`
-
-	Tool   string         `json:"tool_name"`
-	Input  jsontext.Value `json:"tool_input"`
-	Result jsontext.Value `json:"tool_result"`
-
-	SentBack   bool   `json:"stop_hook_active"`
-	Transcript string `json:"transcript_path"`
+	claudeEvent
+	ToolResult jsontext.Value `json:"tool_result"`
+	Time       string         `json:"timestamp"`
+	Transcript string         `json:"transcript_path"`
 }
 
 func (copilotDialect) Read(ctx context.Context, stdin io.Reader, _ func(string) string) (agent.Event, error) {
 	var in copilotEvent
 	err := decode(stdin, &in)
-	e := agent.Event{Name: in.Name, Moment: copilot().Moment(in.Name), Session: in.Session, Dir: in.Dir}
-	switch e.Moment {
-	case agent.Prompt:
-		e.Text = in.Prompt
-	case agent.AfterTool:
-		e.Tools = []agent.ToolCall{toolCall(in.Tool, in.Input, in.Result)}
-	case agent.Stop:
-		e.Round = round(in.SentBack)
+	in.Result = in.ToolResult
+	e := in.event(copilot().Moment(in.Name))
+	if e.Moment == agent.Stop {
 		e.Text = in.awaitMessage(ctx)
 	}
 	return checked(e, err)

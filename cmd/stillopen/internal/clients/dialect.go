@@ -2,6 +2,7 @@ package clients
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,18 +28,17 @@ type Dialect interface {
 	Reply(agent.Event, agent.Reply) any
 }
 
-// DialectOf returns the dialect for a value of --client. It is "" for Claude Code, Codex and Gemini CLI.
+// DialectOf returns the dialect for a value of --client, which Claude Code, Codex and Gemini CLI need not give.
 func DialectOf(name string) (Dialect, error) {
 	if name == "" {
 		return claudeDialect{}, nil
 	}
 	var names []string
 	for _, c := range All() {
-		switch {
-		case c.Dialect == nil:
-		case c.Name == name:
-			return c.Dialect, nil
-		default:
+		if c.IsCalled(name) {
+			return cmp.Or[Dialect](c.Dialect, claudeDialect{}), nil
+		}
+		if c.Dialect != nil {
 			names = append(names, c.Name)
 		}
 	}

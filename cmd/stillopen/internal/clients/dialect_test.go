@@ -55,6 +55,7 @@ func TestRead(t *testing.T) {
 		{"", "AfterAgent", `"stop_hook_active":true`, e{Moment: agent.Stop, WholeTurn: true, Round: agent.LaterRound}},
 		{"", "SubagentStop", `"agent_type":"Plan"`, e{Moment: agent.Stop, Subagent: true, Round: agent.FirstRound}},
 		{"", "SubagentStop", `"agent_type":"","last_assistant_message":"a summary"`, e{}},
+		{"gemini", "BeforeAgent", `"prompt":"a"`, e{Moment: agent.Prompt, Text: "a"}},
 		{"", "Notification", `"prompt":5`, e{}},
 		{"", "Stop", `"cursor_version":"3.28.7"`, e{}},
 		{"", "PostToolBatch", `"tool_calls":7`, e{}},
@@ -62,6 +63,7 @@ func TestRead(t *testing.T) {
 		{"copilot", "SessionStart", `"source":"new","session_id":"s","cwd":"/w"`, e{Moment: agent.Start, Session: "s", Dir: "/w"}},
 		{"copilot", "UserPromptSubmit", `"prompt":"a"`, e{Moment: agent.Prompt, Text: "a"}},
 		{"copilot", "Stop", `"stop_hook_active":true`, e{Moment: agent.Stop, Round: agent.LaterRound}},
+		{"vscode", "UserPromptSubmit", `"prompt":"a","agent_id":"7"`, e{Moment: agent.Prompt, Text: "a", Subagent: true}},
 		{"copilot", "SubagentStop", `"cwd":"/w"`, e{}},
 
 		{"cursor", "sessionStart", `"conversation_id":"s","workspace_roots":["/w","/x"]`, e{Moment: agent.Start, Session: "s", Dir: "/w"}},
@@ -134,6 +136,7 @@ func TestToolCalls(t *testing.T) {
 		{"", "AfterTool", `"tool_name":"m","tool_input":{"owner":1,"pull_number":"7"},"tool_response":{"llmContent":["a"]}`, call{Name: "m", Number: 7}, "a"},
 		{"", "AfterTool", `"tool_name":"m","tool_input":{"pullNumber":-7},"tool_response":"[not JSON"`, call{Name: "m"}, "[not JSON"},
 		{"copilot", "PostToolUse", `"tool_name":"Bash","tool_input":"{\"command\":\"ls\"}","tool_result":{"text_result_for_llm":"a"}`, call{Name: "Bash", Command: "ls"}, "a"},
+		{"copilot", "PostToolUse", `"tool_name":"Bash","tool_input":"git push"`, call{Name: "Bash", Command: "git push"}, ""},
 		{"copilot", "PostToolUse", `"tool_name":"Edit","tool_input":"*** Begin Patch"`, call{Name: "Edit"}, ""},
 		{"cursor", "postToolUse", `"tool_name":"Shell","tool_input":{"command":"ls"},"tool_output":"{\"stdout\":\"a\\/b\\n\"}"`, call{Name: "Shell", Command: "ls"}, "a/b\n"},
 	} {

@@ -84,6 +84,7 @@ type Rule struct {
 type Format struct {
 	Grouped       bool // an event lists groups, and each has a "hooks" of its own
 	Versioned     bool // the file is void without "version": 1
+	WholeFolder   bool // the other JSON files in its folder hold hooks too
 	NoDoubleSlash bool // the file is void with "//" in a string
 	HereDocument  bool // the event is appended to the line, which must so end in the hook's own command
 	ShOnWindows   bool // the line is run by sh on Windows too

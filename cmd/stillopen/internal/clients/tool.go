@@ -31,7 +31,10 @@ func toolCall(name string, input, result jsontext.Value) agent.ToolCall {
 		Number: cmp.Or(numberOf(in.Number), numberOf(in.OlderNumber)),
 		Result: func() string { return textOf(unwrap(result)) },
 	}
-	if name != codexPatchTool {
+	switch {
+	case name == "Bash" && unwrap(input).Kind() == '"': // Copilot's input can be a plain string
+		call.Command = textOf(input)
+	case name != codexPatchTool:
 		call.Command = textOf(in.Command)
 	}
 	return call
