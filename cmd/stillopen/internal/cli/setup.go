@@ -45,6 +45,9 @@ func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) e
 	if err != nil {
 		return err
 	}
+	if _, err := s.NamedRepo(); err != nil && !c.Remove {
+		return err
+	}
 	setup, err := describeEntries(s, command.Model)
 	if err != nil && !c.Remove && !c.Project {
 		return err
@@ -56,7 +59,7 @@ func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) e
 		return usageError{err}
 	}
 	if c.Project {
-		setup.Project = here.top
+		setup.Project = here.Top
 	}
 
 	status := exitOK
@@ -69,7 +72,7 @@ func (c *setupCmd) Run(ctx context.Context, sys System, command *kong.Context) e
 		if !c.DryRun {
 			plan.Apply(ctx)
 		}
-		if !c.print(sys, t.name, plan) {
+		if !c.print(sys, t.Name, plan) {
 			status = exitFailed
 		}
 	}
@@ -117,12 +120,12 @@ func (c *setupCmd) choose(here place) ([]target, error) {
 // named returns the targets that the command line names, or if it names none those that are present.
 func (c *setupCmd) named(all []target) (named []target, _ error) {
 	for _, name := range c.Clients {
-		if !slices.ContainsFunc(all, func(t target) bool { return t.isCalled(name) }) {
+		if !slices.ContainsFunc(all, func(t target) bool { return t.IsCalled(name) }) {
 			return nil, fmt.Errorf("setup knows %s, but not %s; docs/tool.md has entries for other clients", listNames(all), text.Quote(name))
 		}
 	}
 	for _, t := range all {
-		if len(c.Clients) == 0 && t.present || slices.ContainsFunc(c.Clients, t.isCalled) {
+		if len(c.Clients) == 0 && t.present || slices.ContainsFunc(c.Clients, t.IsCalled) {
 			named = append(named, t)
 		}
 	}
@@ -132,7 +135,7 @@ func (c *setupCmd) named(all []target) (named []target, _ error) {
 func listNames(targets []target) string {
 	var names []string
 	for _, t := range targets {
-		names = append(names, t.name)
+		names = append(names, t.Name)
 	}
 	last := len(names) - 1
 	return strings.Join(names[:last], ", ") + " and " + names[last]

@@ -3,22 +3,27 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/text"
 )
 
-// tryCall makes one call, so that a missing token shows now and not in the middle of an agent's work.
+// tryCall makes one call if there is a default repository, so that a missing token
+// shows now and not in the middle of an agent's work. It returns the call's failure.
 func tryCall(ctx context.Context, s *invocation) error {
 	finder := s.finder()
 	repo, err := finder.DefaultRepo(ctx)
 	fmt.Fprintf(s.sys.Stdout, "Host:        %s\nRepository:  %s\n%s\n", s.Host, cmp.Or(repo.String(), "none"), describeToken(ctx, s))
-	if facts.IsNoDefault(err) {
+	switch {
+	case facts.IsNoDefault(err):
 		fmt.Fprintf(s.sys.Stdout, "There is no repository on %s here, so no call was made. To try one, go to a clone, or give --repo or --host.\n", s.Host)
 		return nil
-	} else if err != nil {
-		return err
+	case err != nil:
+		fmt.Fprintf(s.sys.Stdout, "No call was made, since the clone's repository is not known: %s. To try one, give --repo.\n",
+			text.Printable(cmp.Or(errors.Unwrap(err), err).Error()))
+		return nil
 	}
 	if _, failure := finder.Call(ctx, repo); failure != nil {
 		return failure

@@ -13,25 +13,21 @@ import (
 
 // A target is a client, or git, that can be set up.
 type target struct {
-	name, alias string
-	present     bool // the client is on PATH, or this is a clone
-	plan        func(install.Setup) install.Plan
+	clients.Client      // git has only a name
+	present        bool // the client is on PATH, or this is a clone
+	plan           func(install.Setup) install.Plan
 }
 
-func (t target) isGit() bool { return t.name == "git" }
-
-func (t target) isCalled(name string) bool { return name != "" && (name == t.name || name == t.alias) }
+func (t target) isGit() bool { return t.Name == "git" }
 
 // A place is where setup or status is run.
 type place struct {
 	home    string
 	inClone bool
 
-	top   string // of the worktree, where a project's files go
-	noTop error  // why there is no such folder
-
-	hooks, hooksPath string // as [git.Clone.Hooks] gives them
-	noHooks          error  // why they are not known
+	install.Clone
+	noTop   error // why it has no top, where a project's files go
+	noHooks error // why its folders of hooks are not known
 }
 
 func findPlace(ctx context.Context, s *invocation, home string) place {
@@ -44,9 +40,9 @@ func findPlace(ctx context.Context, s *invocation, home string) place {
 		here.noTop, here.noHooks = err, err
 		return here
 	}
-	here.hooks, here.hooksPath, here.noHooks = clone.Hooks(ctx)
-	here.top, here.noTop = clone.Top(ctx)
-	if here.noTop == nil && sameFile(here.top, home) {
+	here.Hooks, here.HooksPath, here.noHooks = clone.Hooks(ctx)
+	here.Top, here.noTop = clone.Top(ctx)
+	if here.noTop == nil && sameFile(here.Top, home) {
 		here.noTop = errors.New("this clone is your home folder, so its files are your own settings")
 	}
 	return here
@@ -55,13 +51,12 @@ func findPlace(ctx context.Context, s *invocation, home string) place {
 func (here place) targets() (all []target) {
 	for _, client := range clients.All() {
 		all = append(all, target{
-			name:    client.Name,
-			alias:   client.Alias,
+			Client:  client,
 			present: slices.ContainsFunc(client.Programs, func(name string) bool { return onPath(name) != "" }),
 			plan:    func(setup install.Setup) install.Plan { return setup.Client(client) },
 		})
 	}
-	return append(all, target{name: "git", present: here.inClone, plan: here.planGit})
+	return append(all, target{Client: clients.Client{Name: "git"}, present: here.inClone, plan: here.planGit})
 }
 
 func (here place) planGit(setup install.Setup) install.Plan {
@@ -71,7 +66,7 @@ func (here place) planGit(setup install.Setup) install.Plan {
 	case here.noHooks != nil:
 		return install.Failed(here.noHooks)
 	default:
-		return setup.Git(here.hooks, here.hooksPath)
+		return setup.Git(here.Clone)
 	}
 }
 

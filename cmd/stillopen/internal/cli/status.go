@@ -25,7 +25,7 @@ func (*statusCmd) Help() string {
 
 Exit status:
 
-	0  the call succeeded, and nothing is out of date
+	0  no call failed, and nothing is out of date
 	1  something is out of date
 	4  the call failed`
 }
@@ -34,6 +34,9 @@ func (c *statusCmd) Run(ctx context.Context, sys System, command *kong.Context) 
 	c.Record = "" // status changes nothing
 	s, err := invoke(ctx, c.Flags, sys, purpose{ofClone: true})
 	if err != nil {
+		return err
+	}
+	if _, err := s.NamedRepo(); err != nil {
 		return err
 	}
 	fmt.Fprintf(sys.Stdout, "Version:     %s (%s/%s)\n", sys.version(), runtime.GOOS, runtime.GOARCH)
@@ -76,7 +79,7 @@ func inspect(t target, setup install.Setup, here place) inspection {
 		found.user = t.plan(setup)
 	}
 	if !t.isGit() && here.noTop == nil {
-		setup.Project = here.top
+		setup.Project = here.Top
 		found.project = t.plan(setup)
 	}
 	if found.project.Standing() == install.Unreadable && !t.present && found.user.Standing() == install.NotSetUp {
@@ -95,30 +98,33 @@ func (found inspection) isOutOfDate() bool {
 func (found inspection) print(w io.Writer, flags []string) {
 	switch found.user.Standing() {
 	case install.SetUp:
-		printRow(w, found.name, "set up")
+		printRow(w, found.Name, "set up")
+		if found.user.IsPartial() {
+			printRow(w, "", "your own entries leave out the server or some hooks; to add those, run: "+commandLine(flags, "setup", found.Name))
+		}
 	case install.OutOfDate, install.Unreadable:
-		printRow(w, found.name, "out of date; run: "+commandLine(found.user.Held, "setup", found.name))
+		printRow(w, found.Name, "out of date; run: "+commandLine(found.user.Held, "setup", found.Name))
 		printErrors(w, found.user)
 	case install.NotSetUp:
 		if found.present && found.project.Standing() == install.NotSetUp {
-			printRow(w, found.name, "not set up; run: "+commandLine(flags, "setup", found.name))
+			printRow(w, found.Name, "not set up; run: "+commandLine(flags, "setup", found.Name))
 		}
 	}
 
 	// This command repeats no flags, since the entries keep theirs anyway. If it did, a
 	// stranger's clone could choose where the token goes in setup's closing call.
-	mend := commandLine(nil, "setup", "--project", found.name)
+	mend := commandLine(nil, "setup", "--project", found.Name)
 	switch found.project.Standing() {
 	case install.NotSetUp:
 		return
 	case install.Unreadable:
-		printRow(w, found.name, "out of date in the project; run: "+mend)
+		printRow(w, found.Name, "out of date in the project; run: "+mend)
 		printErrors(w, found.project)
 		return
 	case install.SetUp:
-		printRow(w, found.name, "set up by the project")
+		printRow(w, found.Name, "set up by the project")
 	case install.OutOfDate:
-		printRow(w, found.name, "set up by the project; to give it all that this release has, run: "+mend)
+		printRow(w, found.Name, "set up by the project; to give it all that this release has, run: "+mend)
 	}
 	if onPath("stillopen") == "" {
 		printRow(w, "", "stillopen is not on PATH, where the project's entries look for it")

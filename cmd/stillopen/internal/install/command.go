@@ -39,13 +39,16 @@ func (s Setup) line(args ...string) string {
 	return guard + program + " " + quote(args...)
 }
 
-// agentArgs returns the arguments that make stillopen the client's hook.
-func (p *planner) agentArgs() []string {
+// clientFlag returns the flag with which the hook speaks the client's dialect, if it needs one.
+func (p *planner) clientFlag() []string {
 	if p.client.Dialect == nil {
-		return []string{"hook", "agent"}
+		return nil
 	}
-	return []string{"hook", "agent", "--client", p.client.Name}
+	return []string{"--client", p.client.Name}
 }
+
+// agentArgs returns the arguments that make stillopen the client's hook.
+func (p *planner) agentArgs() []string { return append([]string{"hook", "agent"}, p.clientFlag()...) }
 
 func (p *planner) agentLine(flags []string) string {
 	line := p.line(slices.Concat(p.agentArgs(), flags)...)
@@ -55,8 +58,8 @@ func (p *planner) agentLine(flags []string) string {
 	return line + neverBlock
 }
 
-// readLine is [Setup.readCommand] for a line of sh, with or without its guard.
-func (s Setup) readLine(line string, args ...string) (flags []string, ours bool) {
+// readLine is [planner.readCommand] for a line of sh, with or without its guard.
+func (p *planner) readLine(line string, args ...string) (flags []string, ours bool) {
 	words := split(strings.TrimPrefix(line, projectGuard))
 	if len(words) > 5 && slices.Equal(words[:5], []string{"test", "!", "-x", words[5], "||"}) {
 		words = words[5:]
@@ -64,25 +67,27 @@ func (s Setup) readLine(line string, args ...string) (flags []string, ours bool)
 	if len(words) > 0 && words[0] == "exec" {
 		words = words[1:]
 	}
-	return s.readCommand(words, args...)
+	return p.readCommand(words, args...)
 }
 
-// readCommand reports whether a command runs stillopen as setup would, with the
-// given arguments and then only such flags as setup writes. It returns those.
-func (s Setup) readCommand(words []string, args ...string) (flags []string, ours bool) {
+// readCommand reports whether a command runs stillopen as setup would, with the given
+// arguments and then only such flags as setup writes. It returns those that the user chose.
+func (p *planner) readCommand(words []string, args ...string) (flags []string, ours bool) {
 	n := 1 + len(args)
-	if len(words) < n || !s.isProgram(words[0]) || !slices.Equal(words[1:n], args) {
+	if len(words) < n || !p.isProgram(words[0]) || !slices.Equal(words[1:n], args) {
 		return nil, false
 	}
-	for _, word := range words[n:] {
-		if strings.HasPrefix(word, "--") {
-			flags = append(flags, strings.SplitN(word, "=", 2)...)
-		} else {
-			flags = append(flags, word)
+	for rest := words[n:]; len(rest) > 0; {
+		pair := strings.SplitN(rest[0], "=", 2)
+		rest = rest[1:]
+		if len(pair) == 1 && len(rest) > 0 { // the value is the next word
+			pair, rest = append(pair, rest[0]), rest[1:]
 		}
-	}
-	for pair := range slices.Chunk(flags, 2) {
-		if len(pair) < 2 || !slices.Contains([]string{"--host", "--graphql-url", "--server"}, pair[0]) {
+		switch {
+		case slices.Equal(pair, p.clientFlag()):
+		case len(pair) == 2 && slices.Contains([]string{"--host", "--graphql-url", "--server"}, pair[0]):
+			flags = append(flags, pair...)
+		default:
 			return nil, false
 		}
 	}

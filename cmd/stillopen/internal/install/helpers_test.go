@@ -74,7 +74,12 @@ func (s Setup) plan(name string) Plan {
 			return s.Client(client)
 		}
 	}
-	return s.Git(s.path("hooks"), "")
+	return s.git("")
+}
+
+// git plans for a clone whose top is the home.
+func (s Setup) git(hooksPath string) Plan {
+	return s.Git(Clone{Top: s.Home.Dir, Hooks: s.path("hooks"), HooksPath: hooksPath})
 }
 
 func (s Setup) apply(name string) Plan {

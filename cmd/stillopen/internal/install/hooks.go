@@ -2,6 +2,9 @@ package install
 
 import (
 	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,57 +24,87 @@ type ourHook struct {
 	flags []string
 }
 
+// A listedHook is an entry in an event's list, whoever wrote it.
+type listedHook struct {
+	event, script string
+	node          *node // nil in a file that is not JSON
+}
+
+// findHooks looks wherever the client reads hooks, so that no event gets a second one.
 func (p *planner) findHooks(settings *document, servers serverFile) (found foundHooks) {
-	var theirs []string
+	var theirs []listedHook
+	for _, listed := range p.hooksIn(settings) {
+		hook, ours := p.readHook(listed.node)
+		if !ours || p.client.Moment(listed.event) == agent.Ignored {
+			theirs = append(theirs, listed)
+			continue
+		}
+		found.ours = append(found.ours, hook)
+		found.hooked = append(found.hooked, listed.event)
+		p.foundOurs(hook.flags)
+	}
+	found.hooked = append(found.hooked, p.findTheirHooks(theirs, settings.Path)...)
+
+	stray, path := servers.strayHooks(), servers.change().Path
+	if stray != nil && !p.Remove && p.writesHooks() {
+		p.notef("%s has hooks of yours, and setup keeps its own in another file. %s", path, p.client.Advice.StrayHooks)
+	}
+	found.hooked = append(found.hooked, p.findTheirHooks(stray, path)...)
+
+	if p.client.Format.WholeFolder {
+		found.hooked = append(found.hooked, p.findHooksBeside(settings.Path)...)
+	}
+	return found
+}
+
+// findHooksBeside returns the events for which another file in the same folder runs stillopen.
+func (p *planner) findHooksBeside(path string) (events []string) {
+	dir, own := filepath.Split(path)
+	names, _ := fs.Glob(os.DirFS(dir), "*.json") // the pattern is valid
+	for _, name := range names {
+		if name == own {
+			continue
+		}
+		other := &Change{Path: dir + name}
+		other.old, _ = read(other.Path) // what cannot be read runs nothing
+		hooks := p.hooksIn(openJSON(other, p.client.Format))
+		events = append(events, p.findTheirHooks(hooks, other.Path)...)
+	}
+	return events
+}
+
+// findTheirHooks returns the events of the hooks that run stillopen, and tells the user that they stay.
+func (p *planner) findTheirHooks(hooks []listedHook, path string) (events []string) {
+	for _, hook := range hooks {
+		if !p.runs(hook.script, "hook agent") {
+			continue
+		}
+		events = append(events, hook.event)
+		if flag := p.clientFlag(); flag != nil && !p.Remove && !strings.Contains(strings.ToLower(hook.script), "client") {
+			p.notef("The stillopen hook for %s in %s does nothing without `%s`.", hook.event, path, quote(flag...))
+		}
+	}
+	if events != nil {
+		p.foundTheirs("The stillopen hook for "+strings.Join(events, " and "), path)
+	}
+	return events
+}
+
+// hooksIn returns the entries of all the events in a file.
+func (p *planner) hooksIn(settings *document) (hooks []listedHook) {
 	for _, event := range settings.find("hooks").members() {
 		if event.isShadowed() && !p.Remove { // the client does not run these
 			continue
 		}
-		for _, n := range p.hooksOf(event) {
-			hook, ours := p.readHook(n)
-			switch {
-			case ours && p.client.Moment(event.name()) != agent.Ignored:
-				found.ours = append(found.ours, hook)
-				found.hooked = append(found.hooked, event.name())
-				p.foundOurs(hook.flags)
-			case p.runs(n.entry().script(), "hook agent"):
-				theirs = append(theirs, event.name())
+		for _, item := range event.elements() {
+			entries := []*node{item}
+			if p.client.Format.Grouped {
+				entries = item.find("hooks").elements()
+			}
+			for _, n := range entries {
+				hooks = append(hooks, listedHook{event.name(), n.entry().script(), n})
 			}
 		}
-	}
-	p.foundTheirHooks(theirs, settings.Path)
-	found.hooked = slices.Concat(found.hooked, theirs, p.findStrayHooks(servers))
-	return found
-}
-
-// findStrayHooks returns the events for which the server's file has a hook that runs stillopen.
-func (p *planner) findStrayHooks(servers serverFile) (events []string) {
-	hooks, path := servers.strayHooks(), servers.change().Path
-	if hooks != nil && !p.Remove && p.writesHooks() {
-		p.notef("%s has hooks of yours, and setup keeps its own in another file. %s", path, p.client.Advice.StrayHooks)
-	}
-	for _, hook := range hooks {
-		if p.runs(hook.command, "hook agent") {
-			events = append(events, hook.event)
-		}
-	}
-	p.foundTheirHooks(events, path)
-	return events
-}
-
-func (p *planner) foundTheirHooks(events []string, path string) {
-	if events != nil {
-		p.foundTheirs("The stillopen hook for "+strings.Join(events, " and "), path)
-	}
-}
-
-// hooksOf returns the entries in an event's list.
-func (p *planner) hooksOf(event *node) (hooks []*node) {
-	if !p.client.Format.Grouped {
-		return event.elements()
-	}
-	for _, group := range event.elements() {
-		hooks = append(hooks, group.find("hooks").elements()...)
 	}
 	return hooks
 }
@@ -84,7 +117,7 @@ func (p *planner) readHook(n *node) (_ ourHook, ours bool) {
 	}
 	old.Command, old.Bash = requoted(old.Command), requoted(old.Bash)
 	line := cmp.Or(old.Command, old.Bash)
-	flags, ours := p.readLine(strings.TrimSuffix(line, neverBlock), p.agentArgs()...)
+	flags, ours := p.readLine(strings.TrimSuffix(line, neverBlock), "hook", "agent")
 
 	launch := p.launch(nil)
 	launch.Line = line
@@ -116,7 +149,7 @@ func (p *planner) planHooks(settings *document, found foundHooks) {
 		for _, hook := range found.ours {
 			p.updateHook(settings, hook)
 		}
-		p.addHooks(settings, found.hooked)
+		p.addHooks(settings, found)
 		if settings.new != before {
 			settings.advise(p.client.Advice.NewHooks)
 		}
@@ -136,18 +169,18 @@ func (p *planner) updateHook(settings *document, hook ourHook) {
 }
 
 // addHooks appends a hook to each event that has none.
-func (p *planner) addHooks(settings *document, hooked []string) {
-	format := p.client.Format
-	if format.Versioned && settings.find("version") == nil {
+func (p *planner) addHooks(settings *document, found foundHooks) {
+	missing := slices.DeleteFunc(slices.Clone(p.client.Events), func(event clients.Event) bool {
+		alike, hasAlike := p.client.Alike[event.Name]
+		return slices.Contains(found.hooked, event.Name) || hasAlike && slices.Contains(found.hooked, alike)
+	})
+	holdsOurs := len(found.ours) > 0 || len(missing) > 0
+	if holdsOurs && p.client.Format.Versioned && settings.find("version") == nil {
 		settings.add(nil, "version", 1)
 	}
-	for _, event := range p.client.Events {
-		alike, hasAlike := p.client.Alike[event.Name]
-		if slices.Contains(hooked, event.Name) || hasAlike && slices.Contains(hooked, alike) {
-			continue
-		}
+	for _, event := range missing {
 		var hook any = p.client.Hook(p.launch(p.flagsFor(p.Held)))
-		if format.Grouped {
+		if p.client.Format.Grouped {
 			hook = map[string][]any{"hooks": {hook}}
 		}
 		settings.add([]string{"hooks", event.Name}, "", hook)

@@ -16,12 +16,28 @@ func TestWhoseAHookIs(t *testing.T) {
 		{codexHooks, `"Stop": [{"hooks": [{"type": "prompt", "command": ` + line + `}]}]`, false},
 		{codexHooks, `"PreToolUse": [{"hooks": [{"command": ` + line + `}]}]`, false},
 		{copilotHooks, `"Stop": [{"bash": ` + copilotLine + `}]`, true},
-		{copilotHooks, `"Stop": [{"bash": ` + line + `}]`, false},
+		{copilotHooks, `"Stop": [{"bash": ` + line + `}]`, true},
+		{cursorHooks, `"stop": [{"command": "/old/stillopen hook agent --host=a --client=cursor"}]`, true},
+		{cursorHooks, `"stop": [{"command": ` + copilotLine + `}]`, false},
 		{copilotHooks, `"Stop": [{"command": ` + copilotLine + `, "bash": "make lint"}]`, false},
 	} {
 		s := newSetup(t, tree{c.name: `{"hooks": {` + c.hooks + `}}`})
 		equal(t, c.hooks+" is removed", !strings.Contains(s.removing().must(t, c.name)[c.name], "stillopen"), c.ours)
 	}
+}
+
+func TestAHookThatLacksItsClientIsMendedOrNamed(t *testing.T) {
+	s := newSetup(t, tree{cursorHooks: `{"version": 1, "hooks": {"stop": [{"command": "/old/stillopen hook agent"}]}}`})
+	equal(t, "hooks of ours", strings.Count(s.must(t, cursorHooks)[cursorHooks], "--client cursor"), 5)
+
+	s = newSetup(t, tree{cursorHooks: `{"version": 1, "hooks": {"stop": [{"command": "stillopen hook agent"}]}}`})
+	mentions(t, s.plan(cursorHooks).Notes[:1], "hook for stop", "nothing without `--client cursor`")
+}
+
+func TestNoFileIsMadeIfAnotherHasEveryHook(t *testing.T) {
+	s := newSetup(t, nil)
+	s = newSetup(t, tree{".copilot/hooks/mine.json": s.must(t, copilotHooks)[copilotHooks]})
+	equal(t, "outcome", s.plan(copilotHooks).outcomes()[0], Unchanged)
 }
 
 func TestALongerTimeoutStays(t *testing.T) {

@@ -44,6 +44,7 @@ type planner struct {
 	Setup
 	Plan
 	client clients.Client // zero for git
+	clone  Clone          // zero for a client
 }
 
 // Client plans the changes to a client's settings.

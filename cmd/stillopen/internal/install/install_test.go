@@ -160,14 +160,18 @@ func TestAHookOfTheUsersIsNotDoubled(t *testing.T) {
 
 func TestAHookOfTheUsersElsewhereIsNotDoubled(t *testing.T) {
 	const hook = `[{"matcher": "Bash", "hooks": [{"type": "command", "command": "/old/stillopen hook agent"}]}]`
-	for _, c := range []struct{ name, text, written, lacks string }{
-		{claudeSettings, `{"hooks": {"PostToolUse": ` + hook + `}}`, claudeSettings, "PostToolBatch"},
-		{codexHooks, `{"hooks": {"PostToolUse": ` + hook + `}}`, codexHooks, `"PostToolUse": [` + "\n"},
-		{codexConfig, "[[hooks.Stop]]\nhooks = [{type = 'command', command = 'stillopen hook agent'}]\n", codexHooks, `"Stop"`},
+	for _, c := range []struct {
+		name, text, written, lacks string
+		ours                       int
+	}{
+		{claudeSettings, `{"hooks": {"PostToolUse": ` + hook + `}}`, claudeSettings, "PostToolBatch", 4},
+		{codexHooks, `{"hooks": {"PostToolUse": ` + hook + `}}`, codexHooks, `"PostToolUse": [` + "\n", 4},
+		{codexConfig, "[[hooks.Stop]]\nhooks = [{type = 'command', command = 'stillopen hook agent'}]\n", codexHooks, `"Stop"`, 4},
+		{".copilot/hooks/mine.json", `{"hooks": {"Stop": [{"bash": "/old/stillopen hook agent --client copilot"}]}}`, copilotHooks, `"Stop"`, 3},
 	} {
 		s := newSetup(t, tree{c.name: c.text})
 		written := s.must(t, c.name)[c.written]
-		equal(t, "hooks of ours", strings.Count(written, s.agentLine()), 4)
+		equal(t, "hooks of ours", strings.Count(written, s.Binary+" hook agent"), c.ours)
 		equal(t, written, strings.Contains(written, c.lacks), false)
 		mentions(t, s.removing().apply(c.name).Notes, s.path(c.name), "left alone")
 		equal(t, "files", readTree(t, s.Home.Dir), tree{c.name: c.text})
@@ -192,9 +196,14 @@ func TestWhatWasAddedAfterSetupStays(t *testing.T) {
 	}
 
 	const trust = "\n[hooks.state.a]\ntrusted_hash = 'b'\n"
-	s := newSetup(t, tree{codexConfig: "a = 1\n"})
-	tree{codexConfig: s.must(t, codexConfig)[codexConfig] + trust}.write(t, s.Home.Dir)
-	equal(t, "files", s.removing().must(t, codexConfig), tree{codexConfig: "a = 1\n" + trust})
+	for before, after := range map[string]string{"a = 1\n": "a = 1\n" + trust, "": trust[1:]} {
+		s := newSetup(t, nil)
+		if before != "" {
+			tree{codexConfig: before}.write(t, s.Home.Dir)
+		}
+		tree{codexConfig: s.must(t, codexConfig)[codexConfig] + trust}.write(t, s.Home.Dir)
+		equal(t, "files", s.removing().must(t, codexConfig), tree{codexConfig: after})
+	}
 }
 
 func TestAFileThatAClientLaidOutAfreshIsStillKnown(t *testing.T) {

@@ -86,11 +86,10 @@ const (
 // Standing sums up a plan to install.
 func (p Plan) Standing() Standing {
 	unreadable := func(c *Change) bool { return c.unreadable }
-	due := func(c *Change) bool { return c.Err != nil || c.Outcome() != Unchanged }
 	switch {
 	case slices.ContainsFunc(p.Changes, unreadable):
 		return Unreadable
-	case p.ours && slices.ContainsFunc(p.Changes, due):
+	case p.ours && slices.ContainsFunc(p.Changes, (*Change).isDue):
 		return OutOfDate
 	case p.ours, p.theirs:
 		return SetUp
@@ -98,6 +97,13 @@ func (p Plan) Standing() Standing {
 		return NotSetUp
 	}
 }
+
+// IsPartial reports whether setup would add to entries that are all the user's own.
+func (p Plan) IsPartial() bool {
+	return !p.ours && p.theirs && slices.ContainsFunc(p.Changes, (*Change).isDue)
+}
+
+func (c *Change) isDue() bool { return c.Err != nil || c.Outcome() != Unchanged }
 
 // fail gives up the change, unless err is nil. The first error stays.
 func (c *Change) fail(err error) {

@@ -16,10 +16,8 @@ type serverFile interface {
 	removeServer()
 
 	// strayHooks returns the hooks that the user keeps here, though setup's go in another file.
-	strayHooks() []strayHook
+	strayHooks() []listedHook
 }
-
-type strayHook struct{ event, command string }
 
 func (p *planner) openServers(files clients.Files, settings *document) serverFile {
 	switch {
@@ -98,7 +96,7 @@ const jsonServers = "mcpServers"
 
 func (d *document) change() *Change { return d.Change }
 
-func (*document) strayHooks() []strayHook { return nil }
+func (*document) strayHooks() []listedHook { return nil }
 
 func (d *document) servers() map[string]entry {
 	servers := map[string]entry{}

@@ -155,13 +155,13 @@ func (f *tomlFile) putServer(server clients.Server) {
 
 func (f *tomlFile) removeServer() {
 	f.new.text = f.cut()
-	if f.before == "" && isBlank(f.after) { // there was no file
-		f.new.exists = false
-		f.new.text = ""
+	if f.before == "" { // setup made the file, so only what was added since is left
+		f.new.text = strings.TrimLeft(f.new.text, space)
+		f.new.exists = f.new.text != ""
 	}
 }
 
-func (f *tomlFile) strayHooks() (hooks []strayHook) {
+func (f *tomlFile) strayHooks() (hooks []listedHook) {
 	member := func(table any, key string) any {
 		members, _ := table.(map[string]any)
 		return members[key]
@@ -172,7 +172,7 @@ func (f *tomlFile) strayHooks() (hooks []strayHook) {
 		for _, group := range groups {
 			entries, _ := member(group, "hooks").([]any)
 			for _, hook := range entries {
-				hooks = append(hooks, strayHook{event, fmt.Sprint(member(hook, "command"))})
+				hooks = append(hooks, listedHook{event: event, script: fmt.Sprint(member(hook, "command"))})
 			}
 		}
 	}
