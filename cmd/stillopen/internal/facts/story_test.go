@@ -32,6 +32,7 @@ type story struct {
 	ours    []int             // b's slots
 	reached slots             // what work has brought to main. Main's own later edits are not in it
 	landed  map[int64]bool    // the commits that brought it, by the time at which they were authored
+	buried  bool              // some work landed inside a larger squash
 	refs    map[string]*gittest.Commit
 	pulls   []pull
 }
@@ -321,6 +322,7 @@ func (s *story) landAgain() {
 		case "squashed":
 			s.main = s.commit(after, s.main)
 		default:
+			s.buried = true
 			maps.Copy(after, s.fresh())
 			s.main = s.commit(after, s.main)
 		}
@@ -348,6 +350,7 @@ func (s *story) rewrite() {
 
 // editLandedWork has main change or revert a line that came from b. It leaves
 // alone one that b took out and put back, since nobody can tell which came last.
+// And it edits nothing after a larger squash, which counts only while its lines stand.
 func (s *story) editLandedWork() {
 	slot := s.ours[s.IntN(len(s.ours))]
 	timesSet := 0
@@ -356,7 +359,7 @@ func (s *story) editLandedWork() {
 			timesSet++
 		}
 	}
-	if s.reached[slot] == 0 || s.reached[slot] != s.values[s.b][slot] || timesSet > 1 {
+	if s.buried || s.reached[slot] == 0 || s.reached[slot] != s.values[s.b][slot] || timesSet > 1 {
 		return
 	}
 	switch s.choose("main leaves it", "main edits it", "main reverts it") {

@@ -52,7 +52,10 @@ func Open(ctx context.Context, dir, host string) (*Clone, error) {
 
 func (c *Clone) command(ctx context.Context, args ...string) *program.Command {
 	cmd := program.New(ctx, c.dir, "git", args...)
-	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=") // or a partial clone would fetch a commit that it lacks
+	cmd.Env = append(cmd.Env,
+		"GIT_ALLOW_PROTOCOL=",     // or a partial clone would fetch a commit that it lacks
+		"GIT_LITERAL_PATHSPECS=0", // some editors set it for git and its hooks
+	)
 	return cmd
 }
 

@@ -20,7 +20,7 @@ var errTooMuch = errors.New("the changes are too large to compare; compare the b
 func (c *Clone) diffTree(ctx context.Context, commits []Commit, args ...string) (string, error) {
 	var input strings.Builder
 	for _, commit := range commits {
-		fmt.Fprintln(&input, commit.ID, strings.Join(commit.Parents, " "))
+		fmt.Fprintln(&input, strings.Join(append([]string{commit.ID}, commit.Parents...), " "))
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -52,10 +52,22 @@ func splitAtNul(s string) []string {
 	return strings.FieldsFunc(s, func(r rune) bool { return r == 0 })
 }
 
-// changedFiles returns the files that some commits change. For a merge, those are the ones that no parent has so.
-func (c *Clone) changedFiles(ctx context.Context, commits []Commit) ([]string, error) {
-	names, err := c.diffTree(ctx, commits, "-c", "--no-commit-id", "--name-only", "-z")
-	return slices.Compact(slices.Sorted(slices.Values(splitAtNul(names)))), err
+// changedFiles returns the files that each of some commits changes, by its id. For
+// a merge, those are the ones in which it differs from every parent. A root changes none.
+func (c *Clone) changedFiles(ctx context.Context, commits []Commit) (map[string][]string, error) {
+	listing, err := c.diffTree(ctx, commits, "-c", "--name-only", "-z")
+	asked := graphOf(commits)
+	files := map[string][]string{}
+	var id string
+	for _, word := range splitAtNul(listing) { // an id, and then its files
+		if asked.has(word) {
+			id = word
+			files[id] = nil
+		} else {
+			files[id] = append(files[id], word)
+		}
+	}
+	return files, err
 }
 
 // renamedFiles returns the old names of the files that a span renames.

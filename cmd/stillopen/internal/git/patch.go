@@ -38,45 +38,31 @@ func (c change) inverse() change { return change{c.file, c.line, !c.added} }
 // changes is a set.
 type changes map[change]bool
 
-// includes reports whether cs has every one of others.
-func (cs changes) includes(others changes) bool {
-	for c := range others {
-		if !cs[c] {
-			return false
+func (cs changes) some(fits func(change) bool) bool {
+	for c := range cs {
+		if fits(c) {
+			return true
 		}
 	}
-	return true
+	return false
+}
+
+// includes reports whether cs has every one of others.
+func (cs changes) includes(others changes) bool {
+	return !others.some(func(c change) bool { return !cs[c] })
 }
 
 // overlaps reports whether cs has any of others.
 func (cs changes) overlaps(others changes) bool {
-	for c := range others {
-		if cs[c] {
-			return true
-		}
-	}
-	return false
+	return others.some(func(c change) bool { return cs[c] })
 }
 
 // undoes reports whether cs has the inverse of any of others.
 func (cs changes) undoes(others changes) bool {
-	for c := range others {
-		if cs[c.inverse()] {
-			return true
-		}
-	}
-	return false
+	return others.some(func(c change) bool { return cs[c.inverse()] })
 }
 
-// onlyRemoves reports whether cs adds nothing.
-func (cs changes) onlyRemoves() bool {
-	for c := range cs {
-		if c.added {
-			return false
-		}
-	}
-	return true
-}
+func (cs changes) onlyRemoves() bool { return !cs.some(func(c change) bool { return c.added }) }
 
 // changes returns what p changes, wherever in each file that is.
 func (p patch) changes() changes {

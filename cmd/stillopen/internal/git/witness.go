@@ -15,23 +15,34 @@ type lead struct {
 
 	witness Commit
 	made    changes // by the witness
+	larger  bool    // the witness does more than the run
 }
 
-func (s *search) leads(candidates []Commit, runs []span) []lead {
+// leads pairs each run with the candidates that may be its witness.
+func (s *search) leads(ctx context.Context, candidates []Commit, runs []span) ([]lead, error) {
 	made := make([]changes, len(candidates))
 	for i, c := range candidates {
 		made[i] = s.patchOf(c).changes()
 	}
 	var leads []lead
+	var witnesses []Commit
 	for _, run := range runs {
 		wanted := s.patches[run].changes()
 		for i, c := range candidates {
 			if len(wanted) > 0 && made[i].includes(wanted) {
-				leads = append(leads, lead{run, s.members(run), wanted, c, made[i]})
+				leads = append(leads, lead{run: run, members: s.members(run), wanted: wanted, witness: c, made: made[i]})
+				witnesses = append(witnesses, c)
 			}
 		}
 	}
-	return leads
+	if leads == nil {
+		return nil, nil
+	}
+	files, err := s.clone.changedFiles(ctx, witnesses) // their patches show only the work's files
+	for i, l := range leads {
+		leads[i].larger = len(l.made) > len(l.wanted) || len(files[l.witness.ID]) > len(s.patches[l.run])
+	}
+	return leads, err
 }
 
 // follow marks as had the commits of each lead that passes every test.
@@ -51,12 +62,11 @@ func (s *search) follow(ctx context.Context, leads []lead) error {
 		if !isNew || !s.inPlace(l) {
 			continue
 		}
-		proven, err := s.proves(ctx, l)
-		if err != nil {
+		switch proven, err := s.proves(ctx, l); {
+		case err != nil:
 			return err
-		}
-		for _, c := range l.members {
-			if proven {
+		case proven:
+			for _, c := range l.members {
 				s.had[c.ID] = true
 			}
 		}
@@ -116,16 +126,10 @@ func (s *search) onlyMoved(ctx context.Context, l lead) (bool, error) {
 	}), err
 }
 
-// undoneSince is true if the branch has lost a change that the witness does not vouch for.
-// The branch is free to edit the others.
+// undoneSince is true if the branch has lost a change that must still stand. It is free to edit the others.
 func (s *search) undoneSince(ctx context.Context, l lead) (bool, error) {
-	unvouched := map[string]changes{}
-	for _, c := range l.members {
-		if rest := s.unvouched(c, l); len(rest) > 0 {
-			unvouched[c.ID] = rest
-		}
-	}
-	if len(unvouched) == 0 {
+	bound := slices.DeleteFunc(slices.Clone(l.members), func(c Commit) bool { return len(s.mustStand(c, l)) == 0 })
+	if len(bound) == 0 {
 		return false, nil
 	}
 	tip, err := s.branchWith(ctx, l.witness)
@@ -133,33 +137,34 @@ func (s *search) undoneSince(ctx context.Context, l lead) (bool, error) {
 		return false, err
 	}
 	var needed []span
-	for id := range unvouched {
-		needed = append(needed, span{id, tip})
+	for _, c := range bound {
+		needed = append(needed, span{c.ID, tip})
 	}
 	err = s.load(ctx, needed)
-	return slices.ContainsFunc(l.members, func(c Commit) bool { return s.undone(c, l, tip).overlaps(unvouched[c.ID]) }), err
+	return slices.ContainsFunc(bound, func(c Commit) bool { return s.undone(c, l, tip).overlaps(s.mustStand(c, l)) }), err
 }
 
-// unvouched returns the changes of c that a witness says nothing about. Those are
-// the ones that it did not make, such as the undoing of a slip. And they are all
-// of c's if the witness may be of an earlier try, which c makes again.
-func (s *search) unvouched(c Commit, l lead) changes {
+// mustStand returns the changes of c that count only while the branch still has them.
+func (s *search) mustStand(c Commit, l lead) changes {
 	all := s.patchOf(c).changes()
-	if l.witness.madeAfter(c) && !s.redoes(c) {
-		maps.DeleteFunc(all, func(ch change, _ bool) bool { return l.made[ch] })
+	ofAnEarlierTry := !l.witness.madeAfter(c) || s.redoes(c)
+	if l.larger || ofAnEarlierTry { // the witness is not surely a copy
+		return all
 	}
+	// A copy vouches for what it made. That leaves what cancels out in the run, such as the undoing of a slip.
+	maps.DeleteFunc(all, func(ch change, _ bool) bool { return l.made[ch] })
 	return all
 }
 
 // redoes reports whether earlier commits of ours made all the changes that c does, and took some back.
 func (s *search) redoes(c Commit) bool {
+	made := s.patchOf(c).changes()
 	earlier := changes{}
 	for _, other := range s.ours {
 		if other.ID != c.ID && s.graph.holds(c.ID, other.ID) {
 			maps.Copy(earlier, s.patchOf(other).changes())
 		}
 	}
-	made := s.patchOf(c).changes()
 	return earlier.includes(made) && earlier.undoes(made)
 }
 

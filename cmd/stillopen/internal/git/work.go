@@ -15,8 +15,9 @@ import (
 //
 // So we look for a witness: a commit of the branch that made every change of the
 // work, at the same places. The work may be one commit or a run of them, and the
-// witness may do more. That covers a pick, a squash and a larger squash, whatever
-// was edited afterwards. This file finds what to try, and witness.go tries it.
+// witness may do more. That covers a pick and a squash, whatever was edited
+// afterwards, and a larger squash for as long as the work's lines stand.
+// This file finds what to try, and witness.go tries it.
 
 // Lacking is the part of some work that a branch is not shown to have.
 type Lacking struct {
@@ -68,7 +69,7 @@ func (s *search) run(ctx context.Context, tip string, work []Commit) (_ Lacking,
 	if s.work, err = s.realWork(ctx, work); err != nil || len(s.work) == 0 {
 		return Lacking{}, err
 	}
-	if s.files, err = s.clone.changedFiles(ctx, slices.DeleteFunc(slices.Clone(s.work), Commit.IsRoot)); err != nil || len(s.files) == 0 {
+	if s.files, err = s.filesOfWork(ctx); err != nil || len(s.files) == 0 {
 		return s.lacking(), err
 	}
 	newer, older, err := s.candidates(ctx, tip)
@@ -103,6 +104,13 @@ func (s *search) realWork(ctx context.Context, work []Commit) (kept []Commit, er
 	return kept, nil
 }
 
+func (s *search) filesOfWork(ctx context.Context) ([]string, error) {
+	changed, err := s.clone.changedFiles(ctx, s.work)
+	files := slices.Concat(slices.Collect(maps.Values(changed))...)
+	slices.Sort(files)
+	return slices.Compact(files), err
+}
+
 // candidates returns what the branches have done to the work's files since ours
 // left them: the commits that are newer than the work, and the last few of the others.
 func (s *search) candidates(ctx context.Context, tip string) (newer, older []Commit, _ error) {
@@ -124,16 +132,20 @@ func (s *search) candidates(ctx context.Context, tip string) (newer, older []Com
 // madeAfter reports whether c is late enough to be a copy of other.
 func (c Commit) madeAfter(other Commit) bool { return c.committed >= other.Stamp.Second }
 
-// try looks among some commits for a witness of each commit of the work, and then of each run.
+// try looks among some commits for a witness of each run of the work, and then of each commit.
 func (s *search) try(ctx context.Context, candidates []Commit) error {
-	for _, runs := range [][]span{spansOf(s.work), s.runs()} {
+	for _, runs := range [][]span{s.runs(), spansOf(s.work)} {
 		if len(s.had) == len(s.work) || len(candidates) == 0 {
 			break
 		}
 		if err := s.load(ctx, slices.Concat(spansOf(candidates), runs)); err != nil {
 			return err
 		}
-		if err := s.follow(ctx, s.leads(candidates, runs)); err != nil {
+		leads, err := s.leads(ctx, candidates, runs)
+		if err != nil {
+			return err
+		}
+		if err := s.follow(ctx, leads); err != nil {
 			return err
 		}
 	}

@@ -50,6 +50,10 @@ func TestWhetherABranchHasSomeWork(t *testing.T) {
 		"squashed twice":                 {"g=x, g=y, g=z, g=w", "g=y, g=w", nil},
 		"squashed, and then one more":    {"g=x, g=y, g=z", "g=y", []int{3}},
 		"inside a larger squash":         {"g=x, g=y", "g=wyz f=abc", nil},
+		"inside one, edited elsewhere":   {"g=x", "g=x h=y, g=xz h=z", nil},
+		"inside one, and edited later":   {"g=x", "g=x h=y, g=z", []int{1}},
+		"inside one, and reverted later": {"f=abcXefgh", "f=AbcXefgh, f=abcdefgh", []int{1}},
+		"two files squashed, and edited": {"g=x, h=y", "g=x h=y, g=z h=z", nil},
 		"squashed with its base's work":  {"g=x | g=y", "g=y", nil},
 		"squashed with a slip undone":    {"g=x, g=, h=y", "h=y", nil},
 		"a file is deleted":              {"f=", "f= g=x", nil},
@@ -118,6 +122,7 @@ func TestWhetherABranchHasSomeWork(t *testing.T) {
 func lacking(t *testing.T, c *gittest.Clone, trunk, start, tip *gittest.Commit) []int {
 	t.Helper()
 	c.Configure("diff.noprefix=true", "diff.external=false", "diff.relative=true", "diff.interHunkContext=9", "color.ui=always", "log.showSignature=true")
+	t.Setenv("GIT_LITERAL_PATHSPECS", "1")
 	folder := filepath.Join(c.Dir, "folder")
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		t.Fatal(err)
