@@ -51,8 +51,8 @@ func (r *patchReader) read(line string) {
 
 func (r *patchReader) begin(before, after lineRange) {
 	current := r.patches[len(r.patches)-1]
-	edits := append(current[r.file], edit{before: before, after: after, changes: changes{}})
-	current[r.file] = edits
+	current[r.file] = append(current[r.file], edit{before: before, after: after, changes: changes{}})
+	edits := current[r.file]
 	r.edit = &edits[len(edits)-1]
 }
 

@@ -78,13 +78,13 @@ func (s *search) follow(ctx context.Context, leads []lead) error {
 // made them, and have none of the lines that the run added and then took out again.
 func (s *search) inPlace(l lead) bool {
 	return s.patches[l.run].within(s.patches[span{l.run.from, l.witness.ID}]) &&
-		!slices.ContainsFunc(l.members, func(c Commit) bool { return len(s.undone(c, l, l.witness.ID)) > 0 })
+		!slices.ContainsFunc(l.members, func(c Commit) bool { return len(s.undone(c, l.run.to, l.witness.ID)) > 0 })
 }
 
-// undone returns the changes of c that are gone at a commit, though its own run kept them.
-func (s *search) undone(c Commit, l lead, at string) changes {
-	gone := s.patchOf(c).undoneBy(s.patches[span{c.ID, at}])
-	takenBack := s.patchOf(c).undoneBy(s.patches[span{c.ID, l.run.to}])
+// undone returns the changes of c that are gone at a commit of theirs, though a later one of ours still has them.
+func (s *search) undone(c Commit, ours, theirs string) changes {
+	gone := s.patchOf(c).undoneBy(s.patches[span{c.ID, theirs}])
+	takenBack := s.patchOf(c).undoneBy(s.patches[span{c.ID, ours}])
 	maps.DeleteFunc(gone, func(ch change, _ bool) bool { return takenBack[ch] })
 	return gone
 }
@@ -128,27 +128,26 @@ func (s *search) onlyMoved(ctx context.Context, l lead) (bool, error) {
 
 // undoneSince is true if the branch has lost a change that must still stand. It is free to edit the others.
 func (s *search) undoneSince(ctx context.Context, l lead) (bool, error) {
-	bound := slices.DeleteFunc(slices.Clone(l.members), func(c Commit) bool { return len(s.mustStand(c, l)) == 0 })
-	if len(bound) == 0 {
+	if !slices.ContainsFunc(l.members, func(c Commit) bool { return len(s.mustStand(c, l)) > 0 }) {
 		return false, nil
 	}
-	tip, err := s.branchWith(ctx, l.witness)
+	branch, err := s.branchWith(ctx, l.witness)
 	if err != nil {
 		return false, err
 	}
 	var needed []span
-	for _, c := range bound {
-		needed = append(needed, span{c.ID, tip})
+	for _, c := range s.work { // all at once, since one squash makes a lead of each commit
+		needed = append(needed, span{c.ID, s.tip}, span{c.ID, branch})
 	}
 	err = s.load(ctx, needed)
-	return slices.ContainsFunc(bound, func(c Commit) bool { return s.undone(c, l, tip).overlaps(s.mustStand(c, l)) }), err
+	return slices.ContainsFunc(l.members, func(c Commit) bool { return s.undone(c, s.tip, branch).overlaps(s.mustStand(c, l)) }), err
 }
 
 // mustStand returns the changes of c that count only while the branch still has them.
 func (s *search) mustStand(c Commit, l lead) changes {
 	all := s.patchOf(c).changes()
-	ofAnEarlierTry := !l.witness.madeAfter(c) || s.redoes(c)
-	if l.larger || ofAnEarlierTry { // the witness is not surely a copy
+	// Such a witness is not surely a copy: it does more, or may be of an earlier try that c makes again.
+	if l.larger || !l.witness.madeAfter(c) || s.redoes(c) {
 		return all
 	}
 	// A copy vouches for what it made. That leaves what cancels out in the run, such as the undoing of a slip.
@@ -170,11 +169,14 @@ func (s *search) redoes(c Commit) bool {
 
 // branchWith returns the tip of a branch that holds one of their commits.
 func (s *search) branchWith(ctx context.Context, c Commit) (string, error) {
-	last := len(s.branches) - 1
-	for _, tip := range s.branches[:last] {
-		if holds, err := s.clone.Holds(ctx, tip, c.ID); holds || err != nil {
-			return tip, err
+	for i := 0; s.holder[c.ID] == ""; i++ {
+		holds, err := s.clone.Holds(ctx, s.branches[i], c.ID)
+		if err != nil {
+			return "", err
+		}
+		if holds || i == len(s.branches)-1 {
+			s.holder[c.ID] = s.branches[i]
 		}
 	}
-	return s.branches[last], nil
+	return s.holder[c.ID], nil
 }

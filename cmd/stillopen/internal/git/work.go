@@ -36,8 +36,8 @@ func (c *Clone) Lacks(ctx context.Context, branches []string, tip string, work [
 	if len(work) == 0 || len(branches) == 0 {
 		return Lacking{Commits: work}, nil
 	}
-	s := &search{clone: c, branches: branches, patches: map[span]patch{}, had: map[string]bool{}}
-	lacking, err := s.run(ctx, tip, work)
+	s := &search{clone: c, branches: branches, tip: tip, patches: map[span]patch{}, had: map[string]bool{}, holder: map[string]string{}}
+	lacking, err := s.run(ctx, work)
 	if err != nil && ctx.Err() == nil && c.isPartial() {
 		err = errPartial
 	}
@@ -52,17 +52,19 @@ func (c *Clone) isPartial() bool {
 type search struct {
 	clone    *Clone
 	branches []string
-	ours     []Commit // the history of the work that the branches do not hold
+	tip      string   // where the work ends
+	ours     []Commit // the history of tip that the branches do not hold
 	graph    *graph   // of ours
 	work     []Commit // those of ours that are asked about
 
 	files   []string // those that the work changes. All patches are cut down to them
 	patches map[span]patch
-	had     map[string]bool // by id
+	had     map[string]bool   // by id
+	holder  map[string]string // see branchWith
 }
 
-func (s *search) run(ctx context.Context, tip string, work []Commit) (_ Lacking, err error) {
-	if s.ours, err = s.clone.Beyond(ctx, []string{tip}, s.branches); err != nil {
+func (s *search) run(ctx context.Context, work []Commit) (_ Lacking, err error) {
+	if s.ours, err = s.clone.Beyond(ctx, []string{s.tip}, s.branches); err != nil {
 		return Lacking{}, err
 	}
 	s.graph = graphOf(s.ours)
@@ -72,7 +74,7 @@ func (s *search) run(ctx context.Context, tip string, work []Commit) (_ Lacking,
 	if s.files, err = s.filesOfWork(ctx); err != nil || len(s.files) == 0 {
 		return s.lacking(), err
 	}
-	newer, older, err := s.candidates(ctx, tip)
+	newer, older, err := s.candidates(ctx)
 	if err != nil || len(newer)+len(older) == 0 {
 		return Lacking{Commits: s.work}, err
 	}
@@ -113,10 +115,10 @@ func (s *search) filesOfWork(ctx context.Context) ([]string, error) {
 
 // candidates returns what the branches have done to the work's files since ours
 // left them: the commits that are newer than the work, and the last few of the others.
-func (s *search) candidates(ctx context.Context, tip string) (newer, older []Commit, _ error) {
+func (s *search) candidates(ctx context.Context) (newer, older []Commit, _ error) {
 	const lastFew = 20
 	options := append([]string{"--no-merges", "--full-history"}, pathspecs(s.files)...)
-	theirs, err := s.clone.list(ctx, slices.Concat(s.branches, not(s.graph.fork(tip))), options...)
+	theirs, err := s.clone.list(ctx, slices.Concat(s.branches, not(s.graph.fork(s.tip))), options...)
 	for _, c := range theirs {
 		switch {
 		case c.IsRoot():
@@ -132,9 +134,9 @@ func (s *search) candidates(ctx context.Context, tip string) (newer, older []Com
 // madeAfter reports whether c is late enough to be a copy of other.
 func (c Commit) madeAfter(other Commit) bool { return c.committed >= other.Stamp.Second }
 
-// try looks among some commits for a witness of each run of the work, and then of each commit.
+// try looks among some commits for a witness of each commit of the work, and then of each run.
 func (s *search) try(ctx context.Context, candidates []Commit) error {
-	for _, runs := range [][]span{s.runs(), spansOf(s.work)} {
+	for _, runs := range [][]span{spansOf(s.work), s.runs()} {
 		if len(s.had) == len(s.work) || len(candidates) == 0 {
 			break
 		}
