@@ -110,6 +110,7 @@ func TestAFarNumberIsPassedOver(t *testing.T) {
 	a.expect("block", stop("#6 is open."))
 	a.Put("acme/board", githubtest.PullRequest{Number: 7, State: "MERGED", HeadRefName: "fix", HeadRefOid: a.commit()})
 	a.expect("block", stop("#7 is open."))
+	a.expect("block", stop("#7 is open.").with("agent_id", "helper"))
 }
 
 func TestWhereWordingLeavesADoubtTheUserIsToldOnce(t *testing.T) {

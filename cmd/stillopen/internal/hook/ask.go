@@ -64,7 +64,7 @@ func (t *turn) branchQuestion() *facts.Question {
 		q.Follow = facts.Always()
 	case t.remembers:
 		q.Follow = facts.When{Ended: true}
-	case q.Claims == 0: // with no note, whatever it found would be told every time
+	case q.Claims == 0 && !t.claimsByNumber(): // with no note, whatever else it found would be told every time
 		return nil
 	}
 	return q

@@ -62,6 +62,7 @@ func TestAMergeThatWasOnlyQueuedIsToldAtOnce(t *testing.T) {
 			"gh pr merge \\\n  '#16133'":                       "acme/board#16133",
 			"gh pr merge " + boardURL + "/pull/16140 --squash": "acme/board#16140",
 			"/usr/bin/gh pr merge fix # or 16133":              "acme/board#20001",
+			`gh pr merge "$NUMBER"`:                            "acme/board#20001",
 			"gh pr merge -Racme/api 5":                         "acme/api#5",
 			"gh pr merge -R github.com/acme/api 5":             "acme/api#5",
 			"gh pr merge 3":                                    "acme/board#3", // which a text would pass over as too low
@@ -71,7 +72,6 @@ func TestAMergeThatWasOnlyQueuedIsToldAtOnce(t *testing.T) {
 
 			"gh pr merge --disable-auto":                 "",
 			"gh pr merge other-branch":                   "",
-			"gh pr merge $NUMBER":                        "",
 			"gh pr merge -R git.example.com/acme/api 5":  "",
 			`git commit -m "Say when gh pr merge fails"`: "",
 		} {
@@ -83,6 +83,8 @@ func TestAMergeThatWasOnlyQueuedIsToldAtOnce(t *testing.T) {
 		}
 		byMCP := tool("").with("tool_name", "mcp__github__merge_pull_request").with("tool_input", event{"owner": "acme", "repo": "api", "pullNumber": 5})
 		a.expectOnly("brief: .*acme/api#5 is still open", byMCP)
+		a.expectOnly("brief: .*acme/board#16133 is still open", byMCP.with("tool_input", event{"pull_number": 16133}))
+		a.expectOnly("brief: .*acme/board#20001 is still open", byMCP.with("tool_input", event{}))
 
 		time.AfterFunc(time.Second, func() { a.end(16133, "MERGED", 0) })
 		a.expectOnly("brief: .*#16133 merged at", tool("gh pr merge 16133"))

@@ -56,7 +56,7 @@ func (t *turn) claimMerges(host string) {
 	for _, m := range mergesIn(t.Tools) {
 		if ref, ok := m.ref(host); ok {
 			t.reading.Mentions = slices.Insert(t.reading.Mentions, 0, claims.Mention{Ref: ref, Claims: merged})
-		} else if m.repo == "" && (m.target == "" || m.target == t.head) {
+		} else if m.isOfBranch(t.head) {
 			t.reading.Unbound = merged
 		}
 	}

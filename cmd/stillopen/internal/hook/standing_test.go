@@ -101,6 +101,13 @@ func TestADoubtIsToldToTheUserOnceAndWhatCannotBeReadToNobody(t *testing.T) {
 	a.expectOnly("block", stop("CI is green on #20001.")) // the doubt used up no send-back
 }
 
+func TestABranchThatGoesToAnotherHostHasNoPullRequestForALooseClaim(t *testing.T) {
+	a := newAgent(t)
+	a.openOnBranch()(failing)
+	a.clone.Configure("remote.origin.url=https://example.com/acme/board")
+	a.expect("block: .*#20001 is called green", stop("The work is in acme/board#20001.\n\nIt was hard.\n\nAll checks pass."))
+}
+
 func TestALooseClaimFindsItsPullRequestOrIsPassedOver(t *testing.T) {
 	for _, tc := range []struct {
 		onBranch   bool

@@ -115,7 +115,7 @@ func (t *turn) meantByLooseClaims(all []*subject) *subject {
 		return nil
 	case current != nil && !slices.ContainsFunc(others, mayBeOpen):
 		return current
-	case current == nil && !t.branch.Doubtful && len(others) == 1:
+	case current == nil && unlessNothingToCheck(t.branch.Err) == nil && len(others) == 1:
 		return others[0]
 	default:
 		return nil

@@ -28,22 +28,31 @@ func (m merge) ref(host string) (schema.Ref, bool) {
 	return schema.Ref{Repo: repo, Number: number}, err == nil || m.repo == ""
 }
 
+// isOfBranch reports whether the merge is taken for that of the current branch's
+// pull request. What a shell would expand is most likely its number.
+func (m merge) isOfBranch(current string) bool {
+	return m.repo == "" && (m.target == "" || m.target == current || strings.ContainsAny(m.target, "$`"))
+}
+
+func isMergeTool(call agent.ToolCall) bool { return strings.Contains(call.Name, "merge_pull_request") }
+
 func mayMerge(call agent.ToolCall) bool {
-	return strings.Contains(call.Name, "merge_pull_request") || strings.Contains(call.Command, "gh pr merge")
+	return isMergeTool(call) || strings.Contains(call.Command, "gh pr merge")
 }
 
 func mergesIn(calls []agent.ToolCall) []merge {
 	var merges []merge
 	for _, call := range calls {
-		if !mayMerge(call) {
-			continue
-		}
-		if call.Number > 0 {
-			merges = append(merges, merge{call.Owner + "/" + call.Repo, strconv.Itoa(call.Number)})
-		}
-		for _, words := range simpleCommands(call.Command) {
-			if m, ok := ghMerge(words); ok {
-				merges = append(merges, m)
+		switch {
+		case isMergeTool(call) && call.Number > 0:
+			merges = append(merges, merge{path.Join(call.Owner, call.Repo), strconv.Itoa(call.Number)})
+		case isMergeTool(call):
+			merges = append(merges, merge{})
+		case mayMerge(call):
+			for _, words := range simpleCommands(call.Command) {
+				if m, ok := ghMerge(words); ok {
+					merges = append(merges, m)
+				}
 			}
 		}
 	}
