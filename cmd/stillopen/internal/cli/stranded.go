@@ -117,7 +117,7 @@ func noPullOfItsOwn(ctx context.Context, sys System, finder *facts.Finder, b fac
 	}
 	switch unlanded, err := finder.HasUnlanded(ctx, b); {
 	case b.Err != nil, b.CutOff && !b.LongLived():
-		say(sys.Stderr, b.Push.From+" could not be checked: GitHub's answer was incomplete, and could hide its pull request")
+		say(sys.Stderr, b.Push.From+" could not be checked: "+facts.ErrDoubtful.Error())
 		return exitUnverifiable
 	case err != nil:
 		say(sys.Stderr, whyNoPull(b)+". Its commits could not be looked for in the clone: "+err.Error())

@@ -26,7 +26,7 @@ func (f *Finder) Audit(ctx context.Context, repo schema.Repo) (a Audit, _ error)
 	if err != nil {
 		return a, err
 	}
-	s := f.newSurvey(ctx, repo)
+	s := f.newSurvey(ctx, repo, nil)
 	branches, checkouts := clone.toAudit(ctx, repo)
 	a.Branches = len(branches) + len(checkouts)
 

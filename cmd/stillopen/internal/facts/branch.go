@@ -38,13 +38,9 @@ func (b *Branch) doubt(err error) {
 }
 
 // Branch looks up a push, and answers a question about its pull request,
-// whichever that is. Its error means that nothing could be asked.
-func (f *Finder) Branch(ctx context.Context, push Push, q Question) (Branch, error) {
-	return f.branchAmong(ctx, push, q, nil)
-}
-
-// branchAmong also answers any of others that turns out to be about the same pull request.
-func (f *Finder) branchAmong(ctx context.Context, push Push, q Question, others []Question) (Branch, error) {
+// whichever that is. It also answers any of others that turns out to be about the
+// same one. Its error means that nothing could be asked.
+func (f *Finder) Branch(ctx context.Context, push Push, q Question, others ...Question) (Branch, error) {
 	found, err := f.lookUp(ctx, []Push{push}, q.needsStanding())
 	if err != nil {
 		return Branch{}, err
@@ -142,17 +138,24 @@ func (f *Finder) findCarried(ctx context.Context, b *Branch) error {
 	return nil
 }
 
-// HasUnlanded reports whether a branch has own commits that the trunk lacks.
+// HasUnlanded reports whether the trunk lacks any of a branch's own commits, or of those that they merge in.
 func (f *Finder) HasUnlanded(ctx context.Context, b Branch) (bool, error) {
+	own := b.Own.Commits
+	if len(own) == 0 {
+		return false, nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
 	l, err := f.localBranches(ctx)
 	if err != nil {
 		return false, err
 	}
-	oldestFirst := slices.Clone(b.Own.Commits)
-	slices.Reverse(oldestFirst)
-	lacking, err := l.Lacks(ctx, l.remoteTips(ctx, b.Repo, l.names.LongLived), b.Push.Tip, oldestFirst)
+	oldest := own[len(own)-1]
+	work, err := l.Beyond(ctx, []string{b.Push.Tip}, oldest.Parents[:min(1, len(oldest.Parents))])
+	if err != nil {
+		return false, err
+	}
+	lacking, err := l.Lacks(ctx, l.remoteTips(ctx, b.Repo, l.names.LongLived), b.Push.Tip, work)
 	return len(lacking.Commits) > 0, err
 }
 
@@ -179,7 +182,7 @@ func (f *Finder) currentBranch(ctx context.Context, q *Question, others []Questi
 	}
 	push, err := f.LocalPush(ctx, "HEAD")
 	if err == nil && !push.LongLived {
-		b, err = f.branchAmong(ctx, push, *q, others)
+		b, err = f.Branch(ctx, push, *q, others...)
 	}
 	b.doubt(err)
 	return b

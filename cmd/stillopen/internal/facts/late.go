@@ -21,7 +21,6 @@ func (s *survey) findLate(ctx context.Context, b batch) {
 		}
 		return
 	}
-	s.remember(b)
 	var moved []github.Pull
 	b = b.where(func(fact *Fact) bool { return len(s.movedCopies(ctx, fact)) > 0 })
 	for _, fact := range b {
@@ -39,7 +38,7 @@ func (s *survey) findLate(ctx context.Context, b batch) {
 	var branches []github.Branch
 	for i, fact := range b {
 		for _, st := range strays[i] {
-			branches = append(branches, fact.From, s.inRepo(fact.Base))
+			branches = append(branches, fact.From, s.m.InRepo(fact.Base))
 			branches = append(branches, st.holders...)
 		}
 	}
@@ -108,7 +107,7 @@ func (s *survey) leftOn(ctx context.Context, st stray) (_ []git.Commit, doubt st
 		}
 		for _, p := range branch.Pulls {
 			if p.State == github.Open {
-				homes = append(homes, s.clone.remoteTips(ctx, holder.Repo, func(name string) bool { return name == holder.Name })...)
+				homes = append(homes, s.clone.tipsOf(ctx, holder)...)
 			}
 			if p.State == github.Merged && s.m.LongLived(p.Base) { // the clone's trunk may not show that yet
 				homes = append(homes, s.heads(ctx, p)...)

@@ -11,6 +11,7 @@ import (
 
 	"stillopen/cmd/stillopen/internal/facts"
 	"stillopen/cmd/stillopen/internal/git/gittest"
+	"stillopen/cmd/stillopen/internal/landing"
 	"stillopen/github/githubtest"
 )
 
@@ -96,9 +97,14 @@ func TestWhatABranchHasLeftBehind(t *testing.T) {
 		"picked onto the local main":    {func(d *desk) { d.refs["refs/heads/main"] = d.pick(d.main) }, "1"},
 		"picked onto a stranger's main": {func(d *desk) { d.refs["refs/remotes/zed/main"] = d.pick(d.main) }, "1"},
 
-		"on a backup":                  {func(d *desk) { d.refs[again] = d.late }, "1"},
-		"on an open one's branch":      {func(d *desk) { d.refs[again] = d.late; d.other("OPEN", "again", "main", d.late) }, "0"},
-		"rescued to an open one's":     {func(d *desk) { d.refs[again] = d.pick(d.main); d.other("OPEN", "again", "main", d.late) }, "0"},
+		"on a backup":              {func(d *desk) { d.refs[again] = d.late }, "1"},
+		"on an open one's branch":  {func(d *desk) { d.refs[again] = d.late; d.other("OPEN", "again", "main", d.late) }, "0"},
+		"rescued to an open one's": {func(d *desk) { d.refs[again] = d.pick(d.main); d.other("OPEN", "again", "main", d.late) }, "0"},
+		"on a fork's branch of its name": {func(d *desk) {
+			d.refs["refs/remotes/zed/fix"] = d.late
+			d.Put("zed/other")
+			d.Put("acme/shop", githubtest.PullRequest{Number: 13, State: "OPEN", HeadRepo: "zed/other", HeadRefName: "fix"})
+		}, "0"},
 		"on a closed one's":            {func(d *desk) { d.refs[again] = d.late; d.other("CLOSED", "again", "main", d.late) }, "1"},
 		"in one that went to main":     {func(d *desk) { d.refs[again] = d.late; d.other("MERGED", "again", "main", d.late) }, "0"},
 		"in one that went elsewhere":   {func(d *desk) { d.refs[again] = d.late; d.other("MERGED", "again", "wip", d.late) }, "1"},
@@ -138,7 +144,7 @@ func TestWhatABranchHasLeftBehind(t *testing.T) {
 		"a broken clone": {func(d *desk) { d.config = append(d.config, "core.repositoryformatversion=99") }, "the clone could not be read"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			late := lateAt(t, tc.arrange).Late
+			late := follow(t, newDesk(t, tc.arrange), 12).Late
 			if got := late.Doubt + fmt.Sprint(len(late.Commits)); !strings.HasPrefix(got, tc.want) {
 				t.Errorf("got %s, want %s", got, tc.want)
 			}
@@ -146,11 +152,57 @@ func TestWhatABranchHasLeftBehind(t *testing.T) {
 	}
 }
 
-func lateAt(t *testing.T, arrange func(*desk)) facts.Fact {
+func TestTheWorkOfAChildLeavesOutWhatItsBaseHeldBeforeTheMerge(t *testing.T) {
+	finder := newDesk(t, func(d *desk) {
+		parent := d.add("parent", d.root)
+		d.head = d.add("child", parent)
+		d.refs = map[string]*gittest.Commit{trunk: d.add("child", d.root), "refs/remotes/origin/a": d.add("child", parent, d.head)}
+		d.pull.BaseRefName = "a"
+		d.other("CLOSED", "a", "main", parent)
+	})
+	if where := follow(t, finder, 12).Place.Where; where != landing.Arrived {
+		t.Error(where)
+	}
+}
+
+func TestTheRemotesCopyBelongsToANewerPullRequest(t *testing.T) {
+	finder := newDesk(t, func(d *desk) {
+		d.main = d.add("work", d.root, d.head)
+		newer := d.add("new", d.main)
+		d.refs = map[string]*gittest.Commit{trunk: d.main, localFix: d.head, remoteFix: newer}
+		d.other("MERGED", "fix", "main", newer)
+	})
+	if fact := branchFix(t, finder).Pull; fact.Number != 12 || fact.Late.Commits != nil {
+		t.Error(fact.Number, fact.Late)
+	}
+}
+
+func TestNewWorkUnderAnOldNameMayComeThroughAMerge(t *testing.T) {
+	finder := newDesk(t, func(d *desk) { d.refs[localFix] = d.add("side", d.main, d.add("side", d.main)) })
+	if unlanded, err := finder.HasUnlanded(t.Context(), branchFix(t, finder)); !unlanded || err != nil {
+		t.Error(unlanded, err)
+	}
+}
+
+func branchFix(t *testing.T, finder *facts.Finder) facts.Branch {
+	t.Helper()
+	push, err := finder.LocalPush(t.Context(), "fix")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, err := finder.Branch(t.Context(), push, facts.Question{Follow: facts.Always()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func newDesk(t *testing.T, arrange func(*desk)) *facts.Finder {
 	t.Helper()
 	shop, finder := newShop(t, "1 other>main")
 	d := &desk{Clone: gittest.New(t), shop: shop, then: func() {}}
 	finder.Dir = d.Dir
+	finder.Command = quiet{}
 	d.root = d.add("first")
 	d.head = d.add("work", d.root)
 	d.main = d.add("work", d.root)
@@ -167,5 +219,5 @@ func lateAt(t *testing.T, arrange func(*desk)) facts.Fact {
 	}
 	d.Put("acme/shop", d.pull)
 	d.then()
-	return follow(t, finder, 12)
+	return finder
 }

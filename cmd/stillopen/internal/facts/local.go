@@ -91,6 +91,11 @@ func (l *local) remoteTips(ctx context.Context, repo schema.Repo, named func(str
 	return tips
 }
 
+// tipsOf is [local.remoteTips] for one branch.
+func (l *local) tipsOf(ctx context.Context, b github.Branch) []string {
+	return l.remoteTips(ctx, b.Repo, func(name string) bool { return name == b.Name })
+}
+
 // isHead reports whether a commit is the pull request's last. A scenario may shorten its id.
 func isHead(p github.Pull, commit string) bool {
 	return len(p.Head) >= 7 && strings.HasPrefix(commit, p.Head)

@@ -137,7 +137,7 @@ func (f *Finder) readAgain(ctx context.Context, b batch) {
 func (f *Finder) follow(ctx context.Context, b batch) {
 	b = b.where(func(fact *Fact) bool { return fact.asked.Follow.applies(fact.Pull) })
 	if len(b) > 0 && f.Source.Detailed() {
-		f.newSurvey(ctx, b[0].Repo).place(ctx, b)
+		f.newSurvey(ctx, b[0].Repo, b).place(ctx, b)
 	}
 }
 

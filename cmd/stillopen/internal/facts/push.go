@@ -73,7 +73,8 @@ func (f *Finder) compare(ctx context.Context, b Branch) PushedBranch {
 	}
 	if b.Pull.State == github.Merged && !pushed.Contained {
 		pushed.Pull.branch.beingPushed = true
-		f.newSurvey(ctx, b.Repo).findLate(ctx, batch{&pushed.Pull})
+		alone := batch{&pushed.Pull}
+		f.newSurvey(ctx, b.Repo, alone).findLate(ctx, alone)
 	}
 	pushed.OutOfTime = pushed.Err != nil && ctx.Err() != nil
 	return pushed

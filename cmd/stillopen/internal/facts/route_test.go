@@ -182,6 +182,7 @@ func TestWhereTheWorkIs(t *testing.T) {
 		{"11 a>main 1, 12 b>a 5 closed", "closed: did not merge into a", 3},
 		{"11 a>main 1, 12 b>a 5 closed deleted=4.5", "stranded: did not merge into a: GitHub closed it when that branch was deleted", 3},
 		{"11 a>main 1, 12 b>a 5 closed deleted=5.5 stacked", "stranded", 3},
+		{children(9, "qa") + "12 b>qa 5 closed deleted=5", "stranded", 3},
 		{"11 a>main 1, 12 b>a 5 closed deleted=7", "closed", 3},
 		{"11 a>main 1, 12 b>a 5 closed deleted=3", "closed", 3},
 		{"11 a>main 1, 12 b>a 5 closed deleted=5, 13 b>main", "closed", 2},

@@ -43,7 +43,8 @@ func (s *survey) movedCopies(ctx context.Context, fact *Fact) []branchCopy {
 	}
 	// A push replaces the remote's copy, so what it leaves out is meant to go.
 	beingPushed := fact.branch != nil && fact.branch.beingPushed
-	if !beingPushed && !s.m.Names.LongLived(fact.From.Name) {
+	superseded := len(s.m.Branch(fact.From).Newer(fact.Pull)) > 0 // the other copies are that one's
+	if !beingPushed && !superseded && !s.m.Names.LongLived(fact.From.Name) {
 		copies = append(copies, s.clone.copies(ctx, fact.Pull)...)
 	}
 	var moved []branchCopy
@@ -149,21 +150,22 @@ func (s *survey) addCommits(ctx context.Context, st stray, p github.Pull, head s
 
 // holdersOf returns the other branches on which a remote has any of some commits, or a pick of one.
 func (s *survey) holdersOf(ctx context.Context, commits []git.Commit, p github.Pull) ([]github.Branch, error) {
-	isOther := func(b git.Branch) bool { return b.Remote != "" && b.Name != p.From.Name && !s.m.LongLived(b.Name) }
-	theirs, err := s.clone.Beyond(ctx, s.clone.Tips(isOther), s.longLivedTips())
-	if err != nil {
-		return nil, err
-	}
+	mayHold := func(b git.Branch) bool { return b.Remote != "" && !s.m.LongLived(b.Name) }
+	theirs, err := s.clone.Beyond(ctx, s.clone.Tips(mayHold), s.longLivedTips())
 	stamps := map[git.Stamp]bool{}
 	for _, c := range commits {
 		stamps[c.Stamp] = true
 	}
-	theirs = slices.DeleteFunc(theirs, func(c git.Commit) bool { return !stamps[c.Stamp] })
-	branches, err := s.clone.Holders(ctx, git.IDs(theirs))
+	holds := map[string]bool{}
+	for _, c := range theirs { // each comes after its parents
+		holds[c.ID] = stamps[c.Stamp] || slices.ContainsFunc(c.Parents, func(parent string) bool { return holds[parent] })
+	}
 	var holders []github.Branch
-	for _, b := range branches {
-		if repo := s.clone.RepoOf(ctx, b.Remote); isOther(b) && !repo.IsZero() {
-			holders = append(holders, github.Branch{Repo: repo, Name: b.Name})
+	for i, dest := range s.clone.destinations(ctx) {
+		b := s.clone.All[i]
+		isOwn := b.Name == p.From.Name && (p.From.Repo.IsZero() || dest.Repo.Key() == p.From.Repo.Key())
+		if mayHold(b) && holds[b.Tip] && !isOwn && !dest.Repo.IsZero() {
+			holders = append(holders, github.Branch{Repo: dest.Repo, Name: b.Name})
 		}
 	}
 	return holders, err

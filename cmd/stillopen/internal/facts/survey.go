@@ -23,8 +23,14 @@ type survey struct {
 	cloneErr error  // how git failed
 }
 
-func (f *Finder) newSurvey(ctx context.Context, repo schema.Repo) *survey {
+// newSurvey starts from the branches by which some pull requests were found.
+func (f *Finder) newSurvey(ctx context.Context, repo schema.Repo, b batch) *survey {
 	s := &survey{Finder: f, m: landing.NewMap(repo, landing.Names{Globs: f.LongLived})}
+	for _, fact := range b {
+		if fact.branch != nil && fact.branch.push.Pull == 0 {
+			s.m.Add(fact.From, fact.branch.answer)
+		}
+	}
 	s.clone, s.cloneErr = f.localBranches(ctx)
 	if s.clone != nil {
 		s.m.Names = s.clone.names
@@ -42,7 +48,6 @@ func (f *Finder) newSurvey(ctx context.Context, repo schema.Repo) *survey {
 // for those that need it, so one whose base is long-lived by its name costs no request.
 func (s *survey) place(ctx context.Context, b batch) {
 	unsettled := func(fact *Fact) bool { return !s.m.Place(fact.Pull).Settled() }
-	s.remember(b)
 	s.findBases(ctx, b)
 	s.findDetails(ctx, b.where(unsettled))
 	s.findWork(ctx, b.where(unsettled))
@@ -56,24 +61,15 @@ func (s *survey) place(ctx context.Context, b batch) {
 	}
 }
 
-// remember takes in the branches by which some pull requests were found.
-func (s *survey) remember(b batch) {
-	for _, fact := range b {
-		if fact.branch != nil && fact.branch.push.Pull == 0 {
-			s.m.Add(fact.From, fact.branch.answer)
-		}
-	}
-}
-
 // findBases asks about each branch that the work may go through, a step at a time.
 func (s *survey) findBases(ctx context.Context, b batch) {
 	for range landing.MostSteps + 1 {
 		var branches []github.Branch
 		for _, fact := range b {
 			for _, p := range s.m.Route(fact.Pull) {
-				branches = append(branches, s.inRepo(p.Base))
+				branches = append(branches, s.m.InRepo(p.Base))
 			}
-			if fact.HasEnded() && !s.m.LongLived(fact.Base) { // a later pull request may have taken its work
+			if fact.HasEnded() && !s.m.Names.LongLived(fact.Base) { // a later pull request may have taken its work
 				branches = append(branches, fact.From)
 			}
 		}
@@ -83,9 +79,6 @@ func (s *survey) findBases(ctx context.Context, b batch) {
 		s.findBranches(ctx, branches)
 	}
 }
-
-// inRepo returns the repository's own branch of that name.
-func (s *survey) inRepo(name string) github.Branch { return github.Branch{Repo: s.m.Repo, Name: name} }
 
 // findBranches adds to the map those of some branches that it needs.
 func (s *survey) findBranches(ctx context.Context, branches []github.Branch) {

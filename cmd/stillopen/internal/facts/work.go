@@ -81,16 +81,15 @@ func (s *survey) has(ctx context.Context, branches []string, p github.Pull) bool
 // workOf returns the commits that a pull request's head added to its base. Where
 // the clone cannot show what the base held, that includes the base's own work.
 func (s *survey) workOf(ctx context.Context, p github.Pull, head string) ([]git.Commit, error) {
-	isBase := func(name string) bool { return name == p.Base }
-	base := slices.Concat(s.clone.remoteTips(ctx, p.Repo, isBase), s.heads(ctx, s.m.Branch(s.inRepo(p.Base)).Pulls...))
+	base := slices.Concat(s.clone.tipsOf(ctx, s.m.InRepo(p.Base)), s.heads(ctx, s.m.Branch(s.m.InRepo(p.Base)).Pulls...))
 	before := s.trunk(ctx)
 	for _, tip := range base {
-		mergedIn, err := s.clone.Holds(ctx, tip, head)
+		last, err := s.clone.Before(ctx, tip, head)
 		if err != nil {
 			return nil, err
 		}
-		if !mergedIn {
-			before = append(before, tip)
+		if last != "" {
+			before = append(before, last)
 		}
 	}
 	return s.clone.Beyond(ctx, []string{head}, before)

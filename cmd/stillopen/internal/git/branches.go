@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,28 +32,8 @@ type Branch struct {
 
 // Branches lists the branches.
 func (c *Clone) Branches(ctx context.Context) (*Branches, error) {
-	return c.listBranches(ctx, "refs/heads", "refs/remotes")
-}
-
-// Holders lists the remotes' branches that hold any of some commits.
-func (c *Clone) Holders(ctx context.Context, ids []string) ([]Branch, error) {
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	var args []string
-	for _, id := range ids {
-		args = append(args, "--contains="+id)
-	}
-	holders, err := c.listBranches(ctx, append(args, "refs/remotes")...)
-	if err != nil {
-		return nil, err
-	}
-	return holders.All, nil
-}
-
-func (c *Clone) listBranches(ctx context.Context, args ...string) (*Branches, error) {
 	const format = "--format=%(HEAD)\t%(objectname)\t%(refname)\t%(symref)"
-	list, err := c.git(ctx, append([]string{"for-each-ref", format}, args...)...)
+	list, err := c.git(ctx, "for-each-ref", format, "refs/heads", "refs/remotes")
 	if err != nil {
 		return nil, err
 	}
@@ -115,14 +96,18 @@ func (b *Branches) Local(name string) (Branch, error) {
 }
 
 // FreeName returns a name such as fix-2, which no branch has here or on a remote.
+//
+// A branch is a file. Some systems ignore its case, and fix-2 cannot be both a file and a folder.
 func (b *Branches) FreeName(stem string) string {
+	isAtOrIn := func(name, folder string) bool {
+		return strings.HasPrefix(strings.ToLower(name)+"/", strings.ToLower(folder)+"/")
+	}
+	if slices.ContainsFunc(b.All, func(other Branch) bool { return isAtOrIn(path.Dir(stem), other.Name) }) {
+		stem = strings.ReplaceAll(stem, "/", "-")
+	}
 	for n := 2; ; n++ {
 		name := fmt.Sprint(stem, "-", n)
-		// A branch is a file: some systems ignore its case, and fix-2/x takes fix-2 too.
-		takes := func(other Branch) bool {
-			return strings.HasPrefix(strings.ToLower(other.Name)+"/", strings.ToLower(name)+"/")
-		}
-		if !slices.ContainsFunc(b.All, takes) {
+		if !slices.ContainsFunc(b.All, func(other Branch) bool { return isAtOrIn(other.Name, name) }) {
 			return name
 		}
 	}

@@ -134,6 +134,20 @@ func (c *Clone) Holds(ctx context.Context, tip, commit string) (bool, error) {
 	return err == nil, err
 }
 
+// Before returns the last commit of a branch's first-parent line that does not hold
+// head. That is "" if head is on the line, which then cannot show where it joined.
+func (c *Clone) Before(ctx context.Context, tip, head string) (string, error) {
+	since, err := c.Beyond(ctx, []string{tip}, []string{head})
+	g := graphOf(since)
+	for g.has(tip) && g.holds(tip, head) {
+		tip = g.parents[tip][0]
+	}
+	if err != nil || tip == head {
+		return "", err
+	}
+	return tip, nil
+}
+
 // saidNo reports whether git answered a question with exit status 1. A failure gives another.
 func saidNo(err error) bool {
 	exit, exited := errors.AsType[*exec.ExitError](err)

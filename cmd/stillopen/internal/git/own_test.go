@@ -110,4 +110,8 @@ func TestHeadsAndFreeNames(t *testing.T) {
 	if !slices.Equal(branches.Heads, []string{"trunk"}) || branches.FreeName("fix") != "fix-4" {
 		t.Error(branches.Heads, branches.FreeName("fix"))
 	}
+	branches.All = append(branches.All, git.Branch{Name: "amy"})
+	if name := branches.FreeName("amy/new/fix"); name != "amy-new-fix-2" {
+		t.Error("the branch amy is in the way of the folder:", name)
+	}
 }

@@ -64,7 +64,10 @@ func (m *Map) Branch(b github.Branch) Branch {
 // LongLived reports whether the repository's branch of that name is known to be long-lived.
 func (m *Map) LongLived(name string) bool { return m.named(name).LongLived() }
 
-func (m *Map) named(name string) Branch { return m.Branch(github.Branch{Repo: m.Repo, Name: name}) }
+// InRepo returns the repository's own branch of that name.
+func (m *Map) InRepo(name string) github.Branch { return github.Branch{Repo: m.Repo, Name: name} }
+
+func (m *Map) named(name string) Branch { return m.Branch(m.InRepo(name)) }
 
 // Route returns p, and the pull requests through which its work may have gone
 // on, as far as m shows. These are the ones that [Map.Place] looks at.

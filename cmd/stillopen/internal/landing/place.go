@@ -80,7 +80,7 @@ func (m *Map) closed(p github.Pull) Place {
 	own := m.Branch(p.From)
 	history := m.Details[p.Number].History
 	switch {
-	case m.LongLived(p.Base), len(own.Newer(p)) > 0:
+	case m.Names.LongLived(p.Base), len(own.Newer(p)) > 0:
 		return ends(p, Closed, asItSays)
 	case !history.Known:
 		return ends(p, Unknown, poorAnswer)
