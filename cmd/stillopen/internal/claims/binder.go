@@ -99,6 +99,8 @@ func (b *binder) subject(c *clause, i int) target {
 		return target{b.label, sure}
 	case c.beforeRef && w.text == prose.ThePR: // "the PR is up: #1"
 		return target{b.label, sure}
+	case w.ref == nil && c.isOwnerOfPart(at): // "a part of it is open"
+		return target{}
 	case w.text == prose.ThePR, w.is(pronoun): // "it is open"
 		return b.resolve(c, at)
 	case c.announces && c.beforeRef && c.has(verb) && !c.has(stranger|rival): // "the parser is ready for review: #1"

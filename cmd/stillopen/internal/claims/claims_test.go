@@ -139,6 +139,7 @@ func TestStates(t *testing.T) {
 			"#1 is active.", "#1 needs a second review.", "#1: changes requested", "#1 is in the merge queue.", "PR #1 opened.", "#1 is fine, please merge.",
 		},
 		"ended": {
+			"#1 was automatically closed when its branch was deleted.", "Thanks for merging #1.", "| PR | State |\n|-|-|\n| #1 | ❌ Closed |",
 			"#1 got merged.", "#1 was ready. In the end Sam merged it.", "PR #1 merge `5a0169`", "After #1 was merged, it broke.", "Now that #1 is merged, go on.", "#1 isn't open anymore.", "#1 is on `main`.",
 			"#1 was closed, not merged.", "#1 is ready to merge. It has merged.", "The state of #1 is `MERGED`.", "I can confirm #1 is merged.",
 			"Merge pull request #1 from a/b", "- [x] Merge #1", "- Merge #1 — done", "| Complete | #1 |", "## Done\n\n- parser (#1)",

@@ -86,7 +86,8 @@ func rows() []row {
 			},
 			lookalikes: []string{
 				"waiting|awaiting|ready|pending|queued|up … <rollout>",
-				"late to <act> @", "not <act> @ now that",
+				"late to <act> @", "not <act> @ now that", "not <act> @ myself",
+				"closed|merged|landed * open|draft|outstanding",
 				"merge # from", // the subject of a merge commit
 				"opened|created in|on|by|for|with",
 				"opened # to read|see|check|look|inspect|compare", "opened # in browser",
@@ -187,7 +188,8 @@ func rows() []row {
 			events: []string{
 				"merged|landed|shipped|superseded|abandoned|withdrawn|reverted|declined",
 				"closed * #|pr|prs|it|them",
-				"pr|prs closed",
+				"pr|prs closed", "is|are|was|were|been|i|we closed", "☒ closed",
+				"thanks|thank you? for merging",
 				"is|are|now|already|it|went|committed in|on|into|to <trunk>",
 				"merge commit|commits|sha",
 				"# merge N|_",

@@ -43,7 +43,7 @@ func moods() map[mood][]string {
 		},
 		condition: {
 			"if|unless|once|until|till|when|whenever|whether|provided|before|☐",
-			"after … is|are|has|have|passes|merges|lands",
+			"after … is|are|has|have|passes|merges|lands", "after you",
 			"as soon|long as", "the moment", "in case", "so that",
 			"only with", "make|makes|making|keep|keeps|keeping sure|@|ci",
 			"ensure|ensures|verify|verifies|verifying",

@@ -47,8 +47,8 @@ func (c *clause) isGoverned(i int) bool {
 	}
 	w := &c.words[at]
 	switch {
-	case w.text == "of": // "the state of #1 is open" is about #1 all the same
-		return c.textAt(at-1) != "state" && c.textAt(at-1) != "status"
+	case w.text == "of":
+		return c.isOwnerOfPart(i)
 	case w.is(preposition):
 		return true
 	case w.is(conjunction | pronoun | heading), w.text == "prs":
@@ -56,6 +56,13 @@ func (c *clause) isGoverned(i int) bool {
 	default: // a verb, by the look of it
 		return strings.HasSuffix(w.text, "s") || strings.HasSuffix(w.text, "ing")
 	}
+}
+
+// isOwnerOfPart reports whether the word at i follows "of", as in "a part of #1".
+// "The state of #1" and "both of them" are about the pull requests all the same.
+func (c *clause) isOwnerOfPart(i int) bool {
+	of := c.lastBefore(i)
+	return c.textAt(of) == "of" && !slices.Contains([]string{"state", "status", "both", "all"}, c.textAt(of-1))
 }
 
 // startsWithQualifiedRef reports whether the clause is like "#1 for the parser
