@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"stillopen/cmd/stillopen/internal/config"
 	"stillopen/cmd/stillopen/internal/facts"
@@ -22,7 +21,7 @@ func (c *checkCmd) checkBranch(ctx context.Context, sys System, finder *facts.Fi
 	if err != nil {
 		return usageError{err}
 	}
-	if b.Err != nil && !errors.Is(b.Err, facts.ErrDoubtful) {
+	if b.Failed() {
 		return b.Err
 	}
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -112,26 +111,29 @@ func (c *strandedCmd) currentBranch(ctx context.Context, sys System, finder *fac
 
 // noPullOfItsOwn is the table for a current branch that has no open pull request, and carries none.
 func noPullOfItsOwn(ctx context.Context, sys System, finder *facts.Finder, b facts.Branch) error {
-	if b.Err != nil && !errors.Is(b.Err, facts.ErrDoubtful) {
+	if b.Failed() {
 		return b.Err
 	}
+	why := whyNoPull(b)
+	status := error(exitUnverifiable)
 	switch unlanded, err := finder.HasUnlanded(ctx, b); {
 	case b.Err != nil, b.CutOff && !b.LongLived():
-		say(sys.Stderr, b.Push.From+" could not be checked: "+facts.ErrDoubtful.Error())
-		return exitUnverifiable
+		why = b.Push.From + " could not be checked: " + facts.ErrDoubtful.Error()
 	case err != nil:
-		say(sys.Stderr, whyNoPull(b)+". Its commits could not be looked for in the clone: "+err.Error())
-		return exitUnverifiable
+		why += ". Its commits could not be looked for in the clone: " + err.Error()
 	case unlanded && len(b.Own.Bases) == 0:
-		say(sys.Stderr, whyNoPull(b)+". The clone is too shallow, or lacks its base, to tell whether that one holds its commits; fetch the base's whole history")
-		return exitUnverifiable
+		why += ". The clone is too shallow, or lacks its base, to tell whether that one holds its commits; fetch the base's whole history"
 	case unlanded:
-		say(sys.Stderr, whyNoPull(b)+". Its own commits have no pull request, and will not land until you open one")
-		return exitUnverifiable
+		why += ". Its own commits have no pull request, and will not land until you open one"
+	case len(b.Pulls) > 0 && !b.LongLived():
+		why += fmt.Sprintf(". This copy strands nothing, and `stillopen stranded %d` also looks at the remote's", b.Pulls[0].Number)
+		status = nil
 	default:
-		say(sys.Stderr, whyNoPull(b)+", so it strands nothing")
-		return nil
+		why += ", so it strands nothing"
+		status = nil
 	}
+	say(sys.Stderr, why)
+	return status
 }
 
 // A strandedLine is a line of stranded --json.

@@ -30,6 +30,9 @@ type Branch struct {
 	Own  git.Own // its own commits; only looked for if all its pull requests have ended
 }
 
+// Failed reports whether a call or git failed. An answer that is only incomplete is no failure.
+func (b *Branch) Failed() bool { return b.Err != nil && !errors.Is(b.Err, ErrDoubtful) }
+
 func (b *Branch) doubt(err error) {
 	if err != nil {
 		b.Doubtful = true

@@ -3,6 +3,7 @@ package facts
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"stillopen/cmd/stillopen/internal/git"
@@ -139,6 +140,6 @@ func (s *survey) planRescue(ctx context.Context, p github.Pull, late *landing.La
 	}
 	late.NewName = s.clone.FreeName(p.From.Name)
 	if !phrase.IsPlain(late.NewName) || s.m.LongLived(late.NewName) { // as release-2 would be
-		late.NewName = s.clone.FreeName("rescue")
+		late.NewName = s.clone.FreeName(fmt.Sprint("rescue-", p.Number)) // one text may have several rescues
 	}
 }

@@ -141,6 +141,10 @@ func TestWhatABranchHasLeftBehind(t *testing.T) {
 			d.refs[trunk] = d.main
 			d.cutAt(&d.main)
 		}, "the clone is too shallow"},
+		"no copy of the base": {func(d *desk) { delete(d.refs, trunk) }, "1"},
+		"no copy, and it is merged in": {func(d *desk) {
+			d.refs = map[string]*gittest.Commit{localFix: d.add("work", d.head, d.main)}
+		}, "the clone has no copy of the base"},
 		"a broken clone": {func(d *desk) { d.config = append(d.config, "core.repositoryformatversion=99") }, "the clone could not be read"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -58,8 +58,8 @@ func TestWhatARescueNames(t *testing.T) {
 	for m, want := range map[merge]string{
 		{"origin", "fix", "main", false}:     "git fetch origin refs/heads/main &&\n  git switch --no-track -c fix-2 ",
 		{"my$hub", "fix", "main", false}:     "git fetch https://github.com/acme/shop.git refs",
-		{"origin", "release", "main", false}: "-c rescue-2 ",
-		{"origin", "fix;x", "main", false}:   "-c rescue-2 ",
+		{"origin", "release", "main", false}: "-c rescue-2-2 ",
+		{"origin", "fix;x", "main", false}:   "-c rescue-2-2 ",
 		{"origin", "fix", "main", true}:      "Start a new branch",
 		{"origin", "fix", "v2", true}:        "Start a new branch", // the clone's copy of v2 shows which commits are the branch's own
 	} {

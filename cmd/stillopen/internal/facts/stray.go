@@ -11,6 +11,7 @@ import (
 // Why it is not known whether commits are left behind, and what would settle it.
 const (
 	lacksHead  = "the clone lacks the commit that was merged; `stillopen stranded --fetch` gets it"
+	lacksBase  = "the clone has no copy of the base, so what was merged in may be the base's; `stillopen stranded --fetch` gets it"
 	tooShallow = "the clone is too shallow to tell; `git fetch --unshallow` would settle it"
 	poorAnswer = "GitHub's answer about the branches that hold them was incomplete; try again"
 	rewritten  = "it was rewritten, and no long-lived branch is shown to have all its work; " +
@@ -94,17 +95,25 @@ func (s *survey) examine(ctx context.Context, p github.Pull, tip string) (st str
 	if st.carries, err = ln.carries(ctx, p); err != nil {
 		return st, err
 	}
-	cutShort := len(ln.Bases) == 0 && s.clone.IsShallow(ctx) // before the copy meets a base
-	mergesIn := slices.ContainsFunc(ln.Commits, git.Commit.IsMerge)
-	switch ahead, err := s.clone.Holds(ctx, tip, head); {
+	meetsBase := len(ln.Bases) > 0
+	cutShort := !meetsBase && s.clone.IsShallow(ctx)
+	ahead, err := s.clone.Holds(ctx, tip, head)
+	var since []git.Commit // what it has gained, from anywhere but a long-lived branch
+	if ahead {
+		since, err = s.clone.Beyond(ctx, []string{tip}, append(s.longLivedTips(), head))
+	}
+	mayHaveMergedBase := !meetsBase && slices.ContainsFunc(since, git.Commit.IsMerge)
+	switch {
 	case err != nil:
 		return st, err
-	case cutShort && mergesIn: // what it has merged in may be the trunk's
-		return s.doubtUnlessLanded(ctx, st, tooShallow)
-	case ahead:
-		return s.addCommits(ctx, st, p, head)
+	case ahead && !mayHaveMergedBase:
+		st.commits = slices.DeleteFunc(since, git.Commit.IsMerge)
+		st.holders, err = s.holdersOf(ctx, st.commits, p)
+		return st, err
 	case cutShort:
 		return s.doubtUnlessLanded(ctx, st, tooShallow)
+	case ahead:
+		return s.doubtUnlessLanded(ctx, st, lacksBase)
 	case st.carries:
 		return s.doubtUnlessLanded(ctx, st, rewritten)
 	default: // it is new work under an old name
@@ -135,21 +144,11 @@ func (s *survey) longLivedTips() []string {
 	return s.clone.Tips(func(b git.Branch) bool { return s.m.LongLived(b.Name) })
 }
 
-// addCommits lists what a copy has gained since head, from anywhere but a long-lived branch.
-func (s *survey) addCommits(ctx context.Context, st stray, p github.Pull, head string) (stray, error) {
-	commits, err := s.clone.Beyond(ctx, []string{st.tip}, append(s.longLivedTips(), head))
-	if err != nil {
-		return st, err
-	}
-	st.commits = slices.DeleteFunc(commits, git.Commit.IsMerge)
-	if len(st.commits) > 0 {
-		st.holders, err = s.holdersOf(ctx, st.commits, p)
-	}
-	return st, err
-}
-
 // holdersOf returns the other branches on which a remote has any of some commits, or a pick of one.
 func (s *survey) holdersOf(ctx context.Context, commits []git.Commit, p github.Pull) ([]github.Branch, error) {
+	if len(commits) == 0 {
+		return nil, nil
+	}
 	mayHold := func(b git.Branch) bool { return b.Remote != "" && !s.m.LongLived(b.Name) }
 	theirs, err := s.clone.Beyond(ctx, s.clone.Tips(mayHold), s.longLivedTips())
 	stamps := map[git.Stamp]bool{}

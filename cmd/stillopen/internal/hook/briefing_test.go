@@ -197,3 +197,26 @@ func TestNothingIsMarkedToldByAHookThatRanOutOfTime(t *testing.T) {
 		a.expectOnly("brief: .*#16133 merged", prompt("Go on."))
 	})
 }
+
+func TestCommitsPastAFastForwardAreRescuedOnlyInABriefingOnAnotherBranch(t *testing.T) {
+	for _, tc := range []struct {
+		current string
+		e       event
+		want    string
+	}{
+		{"main", prompt("Go on."), "brief: .*git cherry-pick"},
+		{"fix", prompt("Go on."), "brief: .*need a new one.$"},
+		{"main", stop("#20001 has merged."), ""},
+	} {
+		a := newAgent(t)
+		pull := githubtest.PullRequest{Number: 20001, State: "OPEN", HeadRefName: "fix", HeadRefOid: a.commit()}
+		a.Put("acme/board", pull)
+		a.expect("", prompt("Go on."))
+		pull.State = "MERGED"
+		a.Put("acme/board", pull)
+		a.commit()
+		a.clone.Git("", "update-ref", "refs/remotes/origin/main", pull.HeadRefOid)
+		a.clone.Git("", "symbolic-ref", "HEAD", "refs/heads/"+tc.current)
+		a.expect(tc.want, tc.e)
+	}
+}

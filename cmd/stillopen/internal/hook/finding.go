@@ -104,7 +104,7 @@ func ownNone(s *subject) string {
 func endedBranch(s *subject) finding {
 	words := "The current branch is that of " + phrase.Ending(s.Pull) + ". " +
 		"Commits pushed to it will not land, so new work needs a new branch from the updated base."
-	if len(s.leftBehind()) > 0 {
+	if len(s.Late.Commits) > 0 {
 		words += "\n" + s.Late.WayOut(s.Pull)
 	}
 	return tell(s, "the current branch has ended", words, append(lateCommits(s), itsEnd(), itsBranch())...)

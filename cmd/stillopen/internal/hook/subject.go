@@ -38,6 +38,11 @@ func (t *turn) subjects() []*subject {
 	var all []*subject
 	byRef := map[schema.Ref]*subject{}
 	add := func(fact facts.Fact) *subject {
+		// A branch that was moved past its merge may have been started afresh. That is
+		// no reason to send an agent back, or to move it off the branch that it is on.
+		if fact.Late.Restarted && (t.Moment == agent.Stop || fact.From.Name == t.branch.Push.Name) {
+			fact.Late = landing.Late{}
+		}
 		if byRef[fact.Key()] == nil {
 			byRef[fact.Key()] = &subject{Fact: fact, memory: t.note.Of(fact.Ref)}
 			all = append(all, byRef[fact.Key()])
@@ -138,13 +143,4 @@ func (t *turn) isFar(s *subject) bool {
 // isNews reports whether a pull request has ended since the agent could have known it to be open.
 func (t *turn) isNews(s *subject) bool {
 	return s.HasEnded() && (s.memory.SeenOpen || s.Ended.After(t.note.Began))
-}
-
-// leftBehind returns the commits that the agent should rescue. A branch that was
-// started afresh under an old name is no loss.
-func (s *subject) leftBehind() []string {
-	if s.Late.Restarted {
-		return nil
-	}
-	return s.Late.Commits
 }

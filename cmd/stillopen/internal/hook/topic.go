@@ -31,7 +31,7 @@ func itsBase(s *subject) session.Topic {
 
 func lateCommits(s *subject) []session.Topic {
 	var topics []session.Topic
-	for _, id := range s.leftBehind() {
+	for _, id := range s.Late.Commits {
 		topics = append(topics, session.Topic{Name: lateCommit, Commit: id})
 	}
 	return topics

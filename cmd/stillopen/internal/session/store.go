@@ -15,9 +15,6 @@ import (
 
 const keptFor = 30 * 24 * time.Hour
 
-// ErrNoNote means that there is no cache folder, or that the client names no session.
-var ErrNoNote = errors.New("no note can be kept")
-
 // A Store is the folder of the notes and the journal. Every file in it is read
 // and changed under a lock, since hooks run at once.
 type Store struct {
@@ -28,7 +25,7 @@ type Store struct {
 // notePath makes a file's name of an id that may be anything, a path included.
 func (s Store) notePath(id string) (string, error) {
 	if s.Dir == "" || id == "" {
-		return "", ErrNoNote
+		return "", errors.New("no note can be kept without a cache folder and a session's id")
 	}
 	return filepath.Join(s.Dir, "sessions", DigestOf(id).Hash), nil
 }
