@@ -298,6 +298,7 @@ func TestAServerThatGivesNoResult(t *testing.T) {
 		"a failure with a result": {replying(`{"isError":true,"structuredContent":` + soundResult + `}`), "", ""},
 		"no structure":            {replying(`{"content":[{"type":"text","text":` + strconv.Quote(soundResult) + `}]}`), "", ""},
 		"a refused connection":    {failing(&net.OpError{Op: "dial", Err: errors.New("connection refused")}), "", "connection refused"},
+		"a proxy that refuses":    {failing(errors.New("Forbidden")), "", "HTTPS_PROXY"},
 		"a strange certificate":   {failing(&tls.CertificateVerificationError{Err: errors.New(theirWords)}), "", "SSL_CERT_FILE"},
 		"a reply that is no HTTP": {failing(errors.New("malformed HTTP response " + theirWords + remoteKey)), "", ""},
 	} {

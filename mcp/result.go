@@ -8,7 +8,8 @@ import (
 
 // A plainResult encodes as a successful [sdk.CallToolResult] does, but has no
 // MarshalJSON method. encoding/json scans again whatever such a method returns,
-// and the SDK's result nests two, which takes a fifth of a long call's CPU.
+// and the SDK's result nests two. That would take a long call's CPU over its bound
+// in docs/performance.md.
 type plainResult struct {
 	sdk.ResultBase
 	Content           []textBlock `json:"content"`

@@ -23,6 +23,9 @@ type refusal struct {
 
 func (r *refusal) Error() string { return fmt.Sprintf("HTTP %d: %s", r.status, r.body) }
 
+// errNoAnswer marks a request that got no HTTP answer, as when a proxy refuses to connect.
+var errNoAnswer = errors.New("no answer")
+
 func failure(code schema.Code, what string) *schema.Error {
 	return &schema.Error{Code: code, Message: "the stillopen server " + what}
 }
@@ -35,7 +38,6 @@ func untrusted() *schema.Error {
 // print a failure's cause, so only the network's own error becomes one.
 func unanswered(ctx context.Context, err error) *schema.Error {
 	refused, isHTTP := errors.AsType[*refusal](err)
-	network, isNetwork := errors.AsType[*net.OpError](err)
 	_, isCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case isHTTP && refused.status == http.StatusUnauthorized:
@@ -52,9 +54,11 @@ func unanswered(ctx context.Context, err error) *schema.Error {
 		return failure(schema.GitHubUnavailable, "did not answer in time, so nothing was checked. Try again, or with a longer --timeout.")
 	case isCertificate:
 		return failure(schema.GitHubUnavailable, "has a certificate that is not trusted. Check --server, or set SSL_CERT_FILE to your company's CA bundle.")
-	case isNetwork:
+	case errors.Is(err, errNoAnswer):
 		f := failure(schema.GitHubUnavailable, "could not be reached, so nothing was checked. Check --server, the network and HTTPS_PROXY.")
-		f.Cause = network
+		if network, ok := errors.AsType[*net.OpError](err); ok {
+			f.Cause = network
+		}
 		return f
 	default:
 		return untrusted()

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -91,7 +92,7 @@ func (c Client) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	resp, err := cmp.Or(c.Transport, http.DefaultTransport).RoundTrip(r)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", errNoAnswer, err)
 	}
 	resp.Body = http.MaxBytesReader(nil, resp.Body, maxReply)
 	if resp.StatusCode == http.StatusOK {

@@ -102,9 +102,10 @@ func (s Setup) isProgram(command string) bool {
 	}
 	const (
 		version  = `v?\d+|(rc|alpha|beta)\d*|g?[0-9a-f]{7,40}`
+		label    = `old|new|prev|previous|next|latest|dev|nightly`
 		platform = `linux|darwin|macos|windows|freebsd|amd64|arm64|arm|x86_64|aarch64`
 	)
-	released := regexp.MustCompile(`^` + programName + `([-_.](` + version + `|` + platform + `))*(\.exe)?$`)
+	released := regexp.MustCompile(`^` + programName + `([-_.](` + version + `|` + label + `|` + platform + `))*(\.exe)?$`)
 	name := filepath.Base(command)
 	return filepath.IsAbs(command) && (name == filepath.Base(s.Binary) || released.MatchString(name))
 }

@@ -12,7 +12,7 @@ func TestWhichCommandsAreStillopen(t *testing.T) {
 	s := newSetup(t, nil)
 	s.Binary = "/opt/bin/so"
 	for command, want := range map[string]bool{
-		"/a/stillopen": true, "/a/stillopen-474ef2f": true, "/a/stillopen.exe": true, "/a/so": true,
+		"/a/stillopen": true, "/a/stillopen-474ef2f": true, "/a/stillopen.exe": true, "/a/so": true, "/a/stillopen-old": true,
 		"/a/stillopen-1.2.0": true, "/a/stillopen_v1.2.0-rc1_linux_amd64": true, "/a/stillopen-windows-arm64.exe": true,
 		"": false, "stillopen": false, "bin/stillopen": false, "/stillopen/lint": false, "/a/my-stillopen": false,
 		"/a/stillopen.sh": false, "/a/stillopen-2fa": false, "/a/stillopen-with-vault-token.sh": false,
