@@ -52,7 +52,10 @@ func (c *Client) send(ctx context.Context, method, url, token string, body []byt
 	x := &Exchange{URL: url, RequestBody: body}
 	began := time.Now()
 	if err := c.receive(req, x); err != nil {
-		cause := withoutToken(err, token)
+		cause := err
+		if safe := redact(err.Error(), token); safe != err.Error() {
+			cause = errors.New(safe)
+		}
 		if ctx.Err() == nil && (connected.Load() || brokeOff(err)) {
 			cause = fmt.Errorf("%w: %w", errDropped, cause)
 		}
@@ -60,7 +63,12 @@ func (c *Client) send(ctx context.Context, method, url, token string, body []byt
 	}
 	x.Arrived = time.Now()
 	x.Took = x.Arrived.Sub(began)
-	x.redact(token)
+	x.Body = redact(x.Body, token)
+	for _, values := range x.Header {
+		for i := range values {
+			values[i] = redact(values[i], token)
+		}
+	}
 	return x, nil
 }
 
@@ -88,34 +96,14 @@ func brokeOff(err error) bool {
 	return ok && op.Op == "read" || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-const (
-	redacted = "[redacted]"
-
-	// A shorter token is a dummy for a fake GitHub, such as "x". Replacing it
-	// would protect nothing and garble the answer.
-	shortestSecret = 6
-)
-
-// redact removes the token from x by value, in case a server echoed it.
-func (x *Exchange) redact(token string) {
-	if len(token) < shortestSecret {
-		return
+// redact removes the token from text by value, in case a server has echoed it. A very
+// short one is a dummy for a fake GitHub, such as "x", and to replace it would garble the answer.
+func redact[Text string | []byte](text Text, token string) Text {
+	const shortestSecret = 6
+	if len(token) < shortestSecret || !bytes.Contains([]byte(text), []byte(token)) {
+		return text
 	}
-	if bytes.Contains(x.Body, []byte(token)) {
-		x.Body = bytes.ReplaceAll(x.Body, []byte(token), []byte(redacted))
-	}
-	for _, values := range x.Header {
-		for i, v := range values {
-			values[i] = strings.ReplaceAll(v, token, redacted)
-		}
-	}
-}
-
-func withoutToken(err error, token string) error {
-	if len(token) < shortestSecret || !strings.Contains(err.Error(), token) {
-		return err
-	}
-	return errors.New(strings.ReplaceAll(err.Error(), token, redacted))
+	return Text(strings.ReplaceAll(string(text), token, "[redacted]"))
 }
 
 // log gives GitHub's own words to the operator, at debug level.

@@ -28,12 +28,9 @@ const (
 // A List collects the references that one command was given. Every reader hands
 // them to [List.add] one at a time, so its size does not grow with the input.
 type List struct {
-	host string
-	refs []schema.Ref // distinct, in the order given
-
-	// repoNames has a key for each of refs. Its value is the names, without an owner, that were
-	// given for the repository. Two different ones are enough for Resolve to find a wrong one.
-	repoNames map[schema.Ref][]string
+	host    string
+	entries []entry        // distinct, in the order given
+	seen    map[entry]bool // the same, in lower case
 
 	// homes holds the first two repositories that URLs, objects and rows name.
 	// A bare number beside them is from the same place, if that is one place.
@@ -41,10 +38,10 @@ type List struct {
 }
 
 // NewList returns an empty List that takes URLs on host.
-func NewList(host string) *List { return &List{host: host, repoNames: map[schema.Ref][]string{}} }
+func NewList(host string) *List { return &List{host: host, seen: map[entry]bool{}} }
 
 // Empty reports whether l has no reference.
-func (l *List) Empty() bool { return len(l.refs) == 0 }
+func (l *List) Empty() bool { return len(l.entries) == 0 }
 
 // An entry is a reference, as it was given.
 type entry struct {
@@ -58,19 +55,13 @@ func (l *List) add(e entry) {
 	if e.home && len(l.homes) < 2 && !slices.ContainsFunc(l.homes, func(r schema.Repo) bool { return r.Key() == e.Repo.Key() }) {
 		l.homes = append(l.homes, e.Repo)
 	}
-	// Resolve may find that "7" and "acme/board#7" are one, but past twice the limit it is sure to refuse.
-	if len(l.refs) > 2*MaxRefs {
-		return
+	// A pull request may be given with or without its repository, and with or
+	// without a repoName. Past four times the limit, Resolve is sure to refuse.
+	key := entry{Ref: e.Key(), repoName: strings.ToLower(e.repoName)}
+	if !l.seen[key] && len(l.entries) <= 4*MaxRefs {
+		l.seen[key] = true
+		l.entries = append(l.entries, e)
 	}
-	key := e.Key()
-	names, seen := l.repoNames[key]
-	if !seen {
-		l.refs = append(l.refs, e.Ref)
-	}
-	if e.repoName != "" && (len(names) == 0 || len(names) == 1 && !strings.EqualFold(names[0], e.repoName)) {
-		names = append(names, e.repoName)
-	}
-	l.repoNames[key] = names
 }
 
 // Resolve returns the distinct references in the order given, each with its
@@ -81,14 +72,12 @@ func (l *List) Resolve(defaultRepo func() (schema.Repo, error)) (list []schema.R
 		return nil, err
 	}
 	spellings := map[string]schema.Repo{}
-	for _, ref := range l.refs {
-		repo := cmp.Or(ref.Repo, home)
-		for _, name := range l.repoNames[ref.Key()] {
-			if !strings.EqualFold(name, repo.Name) {
-				return nil, fmt.Errorf("%d is said to be in %s, which is not %s; give its repository as OWNER/NAME", ref.Number, text.Quote(name), repo)
-			}
+	for _, e := range l.entries {
+		repo := cmp.Or(e.Repo, home)
+		if e.repoName != "" && !strings.EqualFold(e.repoName, repo.Name) {
+			return nil, fmt.Errorf("%d is said to be in %s, which is not %s; give its repository as OWNER/NAME", e.Number, text.Quote(e.repoName), repo)
 		}
-		ref.Repo = cmp.Or(spellings[repo.Key()], repo)
+		ref := schema.Ref{Repo: cmp.Or(spellings[repo.Key()], repo), Number: e.Number}
 		spellings[repo.Key()] = ref.Repo
 		switch {
 		case slices.Contains(list, ref):
@@ -105,7 +94,7 @@ func (l *List) Resolve(defaultRepo func() (schema.Repo, error)) (list []schema.R
 
 // home returns the repository of the bare numbers, if there are any.
 func (l *List) home(defaultRepo func() (schema.Repo, error)) (schema.Repo, error) {
-	bare := slices.IndexFunc(l.refs, func(r schema.Ref) bool { return r.Repo.IsZero() })
+	bare := slices.IndexFunc(l.entries, func(e entry) bool { return e.Repo.IsZero() })
 	switch {
 	case bare < 0:
 		return schema.Repo{}, nil
@@ -114,6 +103,6 @@ func (l *List) home(defaultRepo func() (schema.Repo, error)) (schema.Repo, error
 	case len(l.homes) == 1:
 		return l.homes[0], nil
 	default:
-		return schema.Repo{}, fmt.Errorf(`"%d" could be in %s or in %s; write it as OWNER/NAME#%[1]d`, l.refs[bare].Number, l.homes[0], l.homes[1])
+		return schema.Repo{}, fmt.Errorf(`"%d" could be in %s or in %s; write it as OWNER/NAME#%[1]d`, l.entries[bare].Number, l.homes[0], l.homes[1])
 	}
 }

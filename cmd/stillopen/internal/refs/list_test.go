@@ -129,7 +129,8 @@ func TestInputThatCouldMisleadIsRefused(t *testing.T) {
 }
 
 func TestRepeatsDoNotCountTowardsTheLimit(t *testing.T) {
-	if got, err := read(numbered("%d #%[1]d my/default#%[1]d\n", 1000)); len(got) != 1000 {
+	const fourWays = `%d "#%[1]d" "my/default#%[1]d" {"number":%[1]d,"repo":"default"} {"url":"my/default#%[1]d","repo":"Default"} `
+	if got, err := read(numbered(fourWays, 1000)); len(got) != 1000 {
 		t.Errorf("%d, %v", len(got), err)
 	}
 }
