@@ -116,7 +116,7 @@ func unanswered(ctx context.Context, cause error) *schema.Error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](cause)
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return unavailable("the call ran out of time", "Try again, with a lower limit or a longer --timeout.", cause)
+		return unavailable("the call ran out of time", "Try again, with a longer --timeout, or a lower limit if you gave one.", cause)
 	case ctx.Err() != nil:
 		return unavailable("the call was cancelled", "Call again if you still need the answer.", cause)
 	case untrusted:

@@ -32,6 +32,9 @@ func (c *Client) Find(ctx context.Context, q Query) (Found, error) {
 	}
 	found, failure := c.find(ctx, first)
 	if failure != nil {
+		if failure.Code == schema.TooHeavy { // the tool's advice is about arguments that a Query lacks
+			failure.Message = "GitHub gave up on the query. Try again, or ask about fewer pull requests at once."
+		}
 		return Found{}, failure
 	}
 	c.confirmFailures(ctx, q.Repo, found)

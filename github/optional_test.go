@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -121,6 +122,14 @@ func TestAQueryThatBreaksDownIsSentBare(t *testing.T) {
 		s := newScript(first)
 		s.fake.Put("acme/board", githubtest.PullRequest{Number: 1, State: "OPEN"})
 		expectParts(t, findOn(t, s, testToken, everything(), 2), "[OPEN ? ? ? ? ? ? ?]")
+	}
+}
+
+func TestAFindThatIsTooHeavyAdvisesNoLimit(t *testing.T) {
+	s := newScript(answer(200, `{"errors":[{"type":"RESOURCE_LIMITS_EXCEEDED"}]}`))
+	_, err := clientOn(s, Token(testToken, "")).Find(t.Context(), Query{Repo: board(), Numbers: []int{1}})
+	if codeOf(err) != schema.TooHeavy || strings.Contains(err.Error(), "limit") {
+		t.Error(err)
 	}
 }
 
