@@ -94,7 +94,7 @@ func (claudeDialect) Read(_ context.Context, stdin io.Reader, getenv func(string
 	err := decode(stdin, &in)
 
 	// Copilot and Cursor run Claude Code's hooks beside their own. If both answered, the agent would hear things twice.
-	borrowed := getenv(copilotHookVariable) != "" || in.CursorVersion != nil
+	borrowed := getenv(copilotHookVariable) != "" || in.CursorVersion != nil || cursorSentNothing(err, getenv)
 	compaction := in.Name == subagentStop && in.AgentType == ""
 	if borrowed || compaction {
 		return agent.Event{Name: in.Name}, nil

@@ -1,7 +1,9 @@
 package clients
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"strings"
@@ -48,6 +50,12 @@ func cursorServer(l Launch) Server {
 		}
 	}
 	return server
+}
+
+// cursorSentNothing reports whether Cursor's CLI has run Claude Code's hook, given the error from
+// reading the event. That line ends in "|| true", which takes the here-document and leaves no input.
+func cursorSentNothing(err error, getenv func(string) string) bool {
+	return errors.Is(err, io.EOF) && cmp.Or(getenv("CURSOR_VERSION"), getenv("CURSOR_PROJECT_DIR")) != ""
 }
 
 type cursorDialect struct{}
