@@ -66,7 +66,7 @@ func (s *survey) lateOf(ctx context.Context, fact *Fact, strays []stray) landing
 		commits, doubt := s.leftOn(ctx, st)
 		late.Doubt = cmp.Or(late.Doubt, doubt)
 		carried = carried || st.carries && len(commits) > 0
-		left = join(left, commits)
+		left = s.join(ctx, left, commits)
 	}
 	late.Commits = git.IDs(left)
 	if late.Commits == nil {
@@ -82,11 +82,11 @@ func (s *survey) lateOf(ctx context.Context, fact *Fact, strays []stray) landing
 
 // join adds the late commits of another copy. Of two versions of one commit, as after
 // an amend, it keeps the first: to pick both would conflict. The local copy comes first.
-func join(first, second []git.Commit) []git.Commit {
+func (s *survey) join(ctx context.Context, first, second []git.Commit) []git.Commit {
 	joined := first
 	for _, c := range second {
 		isVersion := func(other git.Commit) bool {
-			return other.ID == c.ID || other.Stamp == c.Stamp && !slices.Contains(git.IDs(second), other.ID)
+			return other.ID == c.ID || !slices.Contains(git.IDs(second), other.ID) && s.clone.AreVersions(ctx, c, other)
 		}
 		if !slices.ContainsFunc(first, isVersion) {
 			joined = append(joined, c)

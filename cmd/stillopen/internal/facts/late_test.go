@@ -81,8 +81,12 @@ func TestWhatABranchHasLeftBehind(t *testing.T) {
 		"one on each copy":      {func(d *desk) { d.refs[remoteFix] = d.add("other", d.head) }, "2"},
 		"the same on each copy": {func(d *desk) { d.refs[remoteFix], d.refs[localFix] = d.late, d.add("more", d.late) }, "2"},
 		"two versions of one":   {func(d *desk) { d.refs[remoteFix] = d.pick(d.head) }, "1"},
-		"through a merge":       {func(d *desk) { d.refs[localFix] = d.add("late", d.late, d.add("side", d.head)) }, "2"},
-		"main merged in":        {func(d *desk) { d.refs[localFix] = d.add("late", d.late, d.main) }, "1"},
+		"two in the same second": {func(d *desk) {
+			d.refs[remoteFix] = d.add("other", d.head)
+			d.refs[remoteFix].Authored = d.late.Authored
+		}, "2"},
+		"through a merge": {func(d *desk) { d.refs[localFix] = d.add("late", d.late, d.add("side", d.head)) }, "2"},
+		"main merged in":  {func(d *desk) { d.refs[localFix] = d.add("late", d.late, d.main) }, "1"},
 		"under another local name": {func(d *desk) {
 			d.refs["refs/heads/mine"], d.refs[localFix] = d.late, d.head
 			d.config = append(d.config, "push.default=upstream", "branch.mine.remote=origin", "branch.mine.merge=refs/heads/fix")

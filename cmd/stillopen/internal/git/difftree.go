@@ -70,6 +70,16 @@ func (c *Clone) changedFiles(ctx context.Context, commits []Commit) (map[string]
 	return files, err
 }
 
+// AreVersions reports whether one commit is an amended copy of another. A stamp does
+// not show that, since a script makes several commits a second: they must share a file too.
+func (c *Clone) AreVersions(ctx context.Context, a, b Commit) bool {
+	if a.Stamp != b.Stamp {
+		return false
+	}
+	files, _ := c.changedFiles(ctx, []Commit{a, b}) // if git fails, nothing shows it
+	return slices.ContainsFunc(files[a.ID], func(file string) bool { return slices.Contains(files[b.ID], file) })
+}
+
 // renamedFiles returns the old names of the files that a span renames.
 func (c *Clone) renamedFiles(ctx context.Context, s span) ([]string, error) {
 	listing, err := c.diffTree(ctx, asCommits(s), "--find-renames", "--diff-filter=R", "--no-commit-id", "--name-status", "-z")

@@ -193,6 +193,7 @@ func TestNothingIsMarkedToldByAHookThatRanOutOfTime(t *testing.T) {
 		}
 		a.expect("", prompt("Go on."))
 		time.Sleep(time.Minute)
+		synctest.Wait() // for that step to end
 		a.damage = nil
 		a.expectOnly("brief: .*#16133 merged", prompt("Go on."))
 	})
