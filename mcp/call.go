@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"stillopen/github"
 	"stillopen/mcp/access"
@@ -13,8 +13,7 @@ import (
 )
 
 // call runs the tool within its deadline, and reports the call however it ends.
-// It returns the result as JSON, or else the failure.
-func (s *Server) call(ctx context.Context, who access.Caller, ids report.IDs, arguments []byte) (result []byte, _ *schema.Error) {
+func (s *Server) call(ctx context.Context, who access.Caller, ids report.IDs, arguments []byte) (result *sdk.CallToolResult, _ *schema.Error) {
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(s.reporter.WithLog(ctx, ids), s.cfg.Timeout)
 	defer cancel()
@@ -31,7 +30,7 @@ func (s *Server) call(ctx context.Context, who access.Caller, ids report.IDs, ar
 
 // run is the tool. Whatever can refuse a call does so before the source is asked.
 // It notes in seen how far it got, for the log.
-func (s *Server) run(ctx context.Context, who access.Caller, arguments []byte, seen *report.Call) ([]byte, error) {
+func (s *Server) run(ctx context.Context, who access.Caller, arguments []byte, seen *report.Call) (*sdk.CallToolResult, error) {
 	req, err := s.parser.Parse(arguments)
 	if err != nil {
 		return nil, err
@@ -47,5 +46,5 @@ func (s *Server) run(ctx context.Context, who access.Caller, arguments []byte, s
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(seen.Answer.Result)
+	return success(seen.Answer.Result)
 }

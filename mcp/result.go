@@ -3,8 +3,21 @@ package mcp
 import (
 	"context"
 
+	"github.com/go-json-experiment/json"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"stillopen/schema"
 )
+
+// success gives a result both as text and as structure, since some clients pass
+// on only one. The SDK encodes the struct faster than it would check the text.
+func success(result *schema.Result) (*sdk.CallToolResult, error) {
+	text, err := json.Marshal(result)
+	if err != nil {
+		return nil, err
+	}
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}, StructuredContent: result}, nil
+}
 
 // A plainResult encodes as a successful [sdk.CallToolResult] does, but has no
 // MarshalJSON method. encoding/json scans again whatever such a method returns,

@@ -62,8 +62,8 @@ func (s *Server) sdkServer(portable bool) *sdk.Server {
 	return server
 }
 
-// handle gives an answer both as text and as structure, since some clients pass on
-// only one. A failure is only text, so that no client can take it for an answer.
+// handle answers a call of the tool. A failure is only text, so that no client
+// can take it for an answer.
 func (s *Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	visit := web.VisitOf(ctx)
 	ctx, cancel := visit.UntilDisconnect(ctx)
@@ -75,10 +75,7 @@ func (s *Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.Cal
 	if failure != nil {
 		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: failure.Error()}}}, nil
 	}
-	return &sdk.CallToolResult{
-		Content:           []sdk.Content{&sdk.TextContent{Text: string(result)}},
-		StructuredContent: json.RawMessage(result),
-	}, nil
+	return result, nil
 }
 
 // onlyTools refuses the methods of capabilities that we do not declare, as

@@ -131,20 +131,19 @@ func TestUndeclaredCapabilities(t *testing.T) {
 	}
 }
 
-func TestASourcesNilListIsAnEmptyOne(t *testing.T) {
-	none := []schema.PullRequest{}
-	for _, result := range []*schema.Result{
-		{},
-		{PullRequests: []schema.PullRequest{{ReviewRequests: new([]schema.ReviewRequest)}}},
-		{PullRequests: none, Belief: &schema.Belief{Falsified: []schema.Falsified{}, Unverifiable: []schema.Unverifiable{}}},
-		{PullRequests: none, Belief: &schema.Belief{StillOpen: []int{}, Unverifiable: []schema.Unverifiable{}}},
-		{PullRequests: none, Belief: &schema.Belief{StillOpen: []int{}, Falsified: []schema.Falsified{}}},
+func TestAnEmptyListIsNeverNull(t *testing.T) {
+	cfg, _ := testConfig()
+	h := mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()})
+	for arguments, lists := range map[string][]string{
+		`{"repo":"acme/empty","believedOpen":[1]}`: {"pullRequests", "stillOpen", "falsified"},
+		`{"believedOpen":[16133]}`:                 {"unverifiable", "reviewRequests"},
 	} {
-		cfg, _ := testConfig()
-		cfg.Source = sourceFunc(func(context.Context) (github.Answer, error) { return github.Answer{Result: result}, nil })
-		w := send(t.Context(), mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", toolCall(1, `{}`))
-		if text := decode[reply](t, w.Body.Bytes()).text(t); !strings.Contains(text, "[]") {
-			t.Errorf("got %s", text)
+		w := send(t.Context(), h, "POST /mcp", toolCall(1, arguments))
+		text := decode[reply](t, w.Body.Bytes()).text(t) // which the structure must equal
+		for _, list := range lists {
+			if !strings.Contains(text, `"`+list+`":[]`) {
+				t.Errorf("%s: %s is not empty in %s", arguments, list, text)
+			}
 		}
 	}
 }
