@@ -98,6 +98,7 @@ func refused() map[string]string {
 
 		"[7": "not whole JSON", "[7.5]": `"7.5"`, "[7.0e1]": `"7.0e1"`, "[null]": `"null"`, `["7 8"]`: `"7 8"`, `[{"Number":7}]`: "no number",
 		`{"number":7,"number":8}`: "duplicate", `{"total_count":1,"items":[{"number":7}]}`: "no number", `{"number":7,"url":5}`: "must be a string",
+		"pr,repo\n7," + strings.Repeat("a", 101):                        "is not a repository",
 		`{"number":7,"repo":"board"}`:                                   `"board", which is not my/default`,
 		`{"number":7,"url":"` + pull + `8"}`:                            "different pull requests",
 		`{"repo":"acme/big","url":"` + pull + `8"}`:                     "both acme/board and acme/big",
