@@ -51,7 +51,7 @@ soak: build ## check verdicts against a GitHub that misbehaves and under overloa
 bench: build ## measure replay, pushes, scan and long lists, then the server, the hook and stranded beside their bounds
 	@go test ./cassettes ./cmd/stillopen/internal/hook -p 1 -run '^$$' -bench .
 	@go test ./cmd/stillopen -run '^$$' -bench 'Scan|CheckInput' -benchtime 1x
-	@go test ./cmd/internal/bench -bench Bounds -benchtime 3x $(BENCHFLAGS)
+	@go test ./cmd/internal/bench -bench Bounds -benchtime 7x $(BENCHFLAGS)
 
 interop: build ## check with real agent clients, the MCP conformance suite and other outside tools
 	.ci/interop/run $(BIN)

@@ -58,7 +58,7 @@ func (s *Server) sdkServer(portable bool) *sdk.Server {
 		InputSchema:  json.RawMessage(input),
 		OutputSchema: schema.Output(),
 	}, s.handle)
-	server.AddReceivingMiddleware(s.recoverPanics, onlyTools, plainResults)
+	server.AddReceivingMiddleware(growStacks, s.recoverPanics, onlyTools, plainResults)
 	return server
 }
 
