@@ -61,20 +61,31 @@ async function clone(t, config = {}) {
 // The parts that the commands' queries are made of, each with what only it selects.
 const PARTS = {
   number: 'pullRequest(number:', branch: 'headRefName:', fork: 'fork0:', ended: ' ended:',
-  standing: 'mergeable', rollup: 'statusCheckRollup{state', runs: 'contexts(', timeline: 'timelineItems', stack: 'stack{',
+  draft: 'isDraft', mergeable: 'mergeable', decision: 'reviewDecision', approvals: 'reviews(', rollup: 'statusCheckRollup{state',
+  runs: 'contexts(', timeline: 'timelineItems', stack: 'stack{',
 };
 const partsOf = ({query}) => Object.keys(PARTS).filter(part => query.includes(PARTS[part])).join(' ');
 
 const IN_A_FORK = {'remote.mine.url': 'https://github.com/mona/board.git', 'branch.fix.pushRemote': 'mine'};
 const BY_NUMBER = {'branch.fix.remote': 'origin', 'branch.fix.merge': 'refs/pull/12/head'};
 
+// After each refusal, a standing is asked for with one field fewer.
+const FEWER_FIELDS = [
+  ' draft mergeable decision approvals rollup',
+  ' draft mergeable decision approvals',
+  ' draft mergeable decision',
+  ' draft mergeable',
+  ' draft',
+  '',
+];
+
 for (const [name, command, config, forms] of [
   ['a number', 'stranded 12', {}, ['number']],
   ['a branch', 'check --branch HEAD', {}, ['branch']],
   ['a branch in a fork', 'check --branch HEAD', IN_A_FORK, ['branch fork']],
   ['a branch that merges a pull request by number', 'check --branch HEAD', BY_NUMBER, ['number']],
-  ["a number's standing", 'check --ready 12', {}, ['number standing rollup', 'number standing', 'number']],
-  ["a branch's standing", 'check --ready --branch HEAD', IN_A_FORK, ['branch fork standing rollup', 'branch fork standing', 'branch fork']],
+  ["a number's standing", 'check --ready 12', {}, FEWER_FIELDS.map(fields => `number${fields}`)],
+  ["a branch's standing", 'check --ready --branch HEAD', IN_A_FORK, FEWER_FIELDS.map(fields => `branch fork${fields}`)],
 ]) {
   test(`each form of the query for ${name} is valid in GitHub's schema`, async t => {
     const {sent, env} = await refuser(t);
