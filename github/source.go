@@ -11,8 +11,7 @@ import (
 // An Asker answers the MCP tool's one question.
 type Asker interface {
 	// Ask answers req, or fails with a [*schema.Error]. callerToken is the
-	// caller's own GitHub token, if callers bring one. A list with nothing in
-	// it is empty and never nil, since a client would read nil as null.
+	// caller's own GitHub token, if callers bring one.
 	Ask(ctx context.Context, req schema.Request, callerToken string) (Answer, error)
 }
 

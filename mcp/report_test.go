@@ -85,7 +85,7 @@ func TestPointsAreFollowedUntilTheyReset(t *testing.T) {
 		var points github.Points
 		cfg, _ := testConfig()
 		cfg.Log, cfg.Source = zerolog.New(&log), sourceFunc(func(context.Context) (github.Answer, error) {
-			return github.Answer{Result: &schema.Result{PullRequests: []schema.PullRequest{}}, Points: points}, nil
+			return github.Answer{Result: new(schema.Result), Points: points}, nil
 		})
 		s, began := mcp.New(cfg), time.Now()
 		for i, step := range []struct {

@@ -12,11 +12,34 @@ import (
 // success gives a result both as text and as structure, since some clients pass
 // on only one. The SDK encodes the struct faster than it would check the text.
 func success(result *schema.Result) (*sdk.CallToolResult, error) {
+	fillLists(result)
 	text, err := json.Marshal(result)
 	if err != nil {
 		return nil, err
 	}
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}, StructuredContent: result}, nil
+}
+
+// fillLists makes each nil list of r an empty one. The SDK would encode nil as
+// null, which the output schema forbids or takes for "unknown".
+func fillLists(r *schema.Result) {
+	fill(&r.PullRequests)
+	for _, p := range r.PullRequests {
+		if p.ReviewRequests != nil {
+			fill(p.ReviewRequests)
+		}
+	}
+	if r.Belief != nil {
+		fill(&r.Belief.StillOpen)
+		fill(&r.Belief.Falsified)
+		fill(&r.Belief.Unverifiable)
+	}
+}
+
+func fill[T any](list *[]T) {
+	if *list == nil {
+		*list = []T{}
+	}
 }
 
 // A plainResult encodes as a successful [sdk.CallToolResult] does, but has no

@@ -153,7 +153,7 @@ func TestStdioReplaysInTheOrderOfTheLines(t *testing.T) {
 	played := 0
 	cfg.Replaying, cfg.Source = true, sourceFunc(func(context.Context) (github.Answer, error) {
 		played++
-		return github.Answer{Result: &schema.Result{Count: played, PullRequests: []schema.PullRequest{}}}, nil
+		return github.Answer{Result: &schema.Result{Count: played}}, nil
 	})
 	replies := overStdio(t, mcp.New(cfg), calls(50))
 	if len(replies) != 51 {

@@ -165,3 +165,21 @@ func TestABugIsAnInternalFailure(t *testing.T) {
 		}
 	}
 }
+
+func TestASourcesNilListIsAnEmptyOne(t *testing.T) {
+	none := []schema.PullRequest{}
+	for _, result := range []*schema.Result{
+		{},
+		{PullRequests: []schema.PullRequest{{ReviewRequests: new([]schema.ReviewRequest)}}},
+		{PullRequests: none, Belief: &schema.Belief{Falsified: []schema.Falsified{}, Unverifiable: []schema.Unverifiable{}}},
+		{PullRequests: none, Belief: &schema.Belief{StillOpen: []int{}, Unverifiable: []schema.Unverifiable{}}},
+		{PullRequests: none, Belief: &schema.Belief{StillOpen: []int{}, Falsified: []schema.Falsified{}}},
+	} {
+		cfg, _ := testConfig()
+		cfg.Source = sourceFunc(func(context.Context) (github.Answer, error) { return github.Answer{Result: result}, nil })
+		w := send(t.Context(), mcp.New(cfg).Handler(mcp.HTTPConfig{Gate: access.Open()}), "POST /mcp", toolCall(1, `{}`))
+		if text := decode[reply](t, w.Body.Bytes()).text(t); !strings.Contains(text, "[]") {
+			t.Errorf("got %s", text)
+		}
+	}
+}
