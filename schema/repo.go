@@ -10,6 +10,9 @@ type Repo struct {
 	Owner, Name string
 }
 
+// MaxRepoName is the most bytes in a repository's name, without its owner.
+const MaxRepoName = 100
+
 const repoRule = "give OWNER/NAME: an owner is 1 to 39 of A-Za-z0-9_- and a name 1 to 100 of A-Za-z0-9._-"
 
 // ParseRepo reads OWNER/NAME, or https://HOST/OWNER/NAME[.git][/] on the given
@@ -23,7 +26,7 @@ func ParseRepo(s, host string) (Repo, error) {
 		s = strings.TrimSuffix(strings.TrimSuffix(s[len(root):], "/"), ".git")
 	}
 	owner, name, _ := strings.Cut(s, "/")
-	if !validOwner(owner) || !spelledWith(name, 100, "._-") || name == "." || name == ".." {
+	if !validOwner(owner) || !spelledWith(name, MaxRepoName, "._-") || name == "." || name == ".." {
 		return Repo{}, errors.New(repoRule)
 	}
 	return Repo{owner, name}, nil

@@ -20,7 +20,6 @@ const (
 const (
 	maxInputMiB = 16       // gh can print whole descriptions beside each number
 	maxWord     = 64 << 10 // bytes
-	maxName     = 100      // bytes of a repository's name, as on GitHub
 	maxItem     = 2 << 20  // bytes of a JSON value
 	maxCells    = 20_000   // in a row; a spreadsheet has at most 16,384
 	maxTitles   = 100      // lines above a table's header

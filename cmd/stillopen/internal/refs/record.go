@@ -37,7 +37,7 @@ func (l *List) addRecord(r record) error {
 		return errors.New("it has no number and no URL")
 	}
 	for _, name := range r.repos {
-		if !strings.Contains(name, "/") && len(name) <= maxName {
+		if !strings.Contains(name, "/") && len(name) <= schema.MaxRepoName {
 			e.repoName = name
 			continue
 		}
